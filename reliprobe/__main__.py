@@ -1,0 +1,3 @@
+from reliprobe.cli import main
+
+main(prog_name="reliprobe")
