@@ -24,9 +24,7 @@ def order_tiers(tasks: Sequence[Task], tier_order: Sequence[str] | None) -> Tier
     given = sorted({task.tier for task in tasks} - {""})
     unknown = [tier for tier in given if _tier_key(tier) not in names]
     if unknown and tier_order:
-        raise UsageError(
-            f"--tier-order leaves out {listed(map(quoted, unknown))}. List every tier, easiest first."
-        )
+        raise UsageError(f"--tier-order leaves out {listed(map(quoted, unknown))}. List every tier, easiest first.")
     if unknown and len({_tier_key(tier) for tier in given}) > 1:
         raise UsageError(
             f"The tasks' tiers ({listed(map(quoted, given))}) have no known order, so the hardest is unknown. "
@@ -46,9 +44,7 @@ def order_tiers(tasks: Sequence[Task], tier_order: Sequence[str] | None) -> Tier
 
     warnings = []
     if untiered := sum(tiers_in[name][""] for name in labelled_domains if hardest[name] != ("",)):
-        warnings.append(
-            f"Capability leaves out {counted(untiered, 'task')} with no tier in domains that have tiers."
-        )
+        warnings.append(f"Capability leaves out {counted(untiered, 'task')} with no tier in domains that have tiers.")
     return TieredTasks(tasks, order, hardest, warnings)
 
 
@@ -70,7 +66,5 @@ def _own_order(tier_order: Sequence[str]) -> dict[str, str]:
 def _standard_order() -> dict[str, str]:
     rules = resources.read_toml(resources.built_in("tiers")["standard"])
     return {
-        _tier_key(spelling): name
-        for name in rules["order"]
-        for spelling in (name, *rules["spellings"].get(name, ()))
+        _tier_key(spelling): name for name in rules["order"] for spelling in (name, *rules["spellings"].get(name, ()))
     }

@@ -23,11 +23,7 @@ def null_copies(
     restored = dice.choice(question.correct)
     control = [restored if index == replaced else index for index in removed]
 
-    copies: tuple[tuple[Kind, list[int]], ...] = (
-        ("intact", intact),
-        ("control", control),
-        ("removed", removed),
-    )
+    copies: tuple[tuple[Kind, list[int]], ...] = (("intact", intact), ("control", control), ("removed", removed))
     for kind, indices in copies:
         if kind != "removed" and kind not in recipe.compare_with:
             continue

@@ -7,12 +7,7 @@ from reliprobe.core.errors import UsageError
 from reliprobe.core.recipe import READOUTS, Recipe
 from reliprobe.core.text import quoted
 
-_RANGES = {
-    "reorderings": (0, 1000),
-    "repeats": (0, 100),
-    "order_min_options": (2, 1000),
-    "null_min_options": (2, 1000),
-}
+_RANGES = {"reorderings": (0, 1000), "repeats": (0, 100), "order_min_options": (2, 1000), "null_min_options": (2, 1000)}
 _CHOICES = {
     "null_order": ("random", "original"),
     "readout": ("auto", "best", *READOUTS),

@@ -1,0 +1,195 @@
+"""The label-only layout: a text and its label on each row, with one question for them all."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import log
+
+from reliprobe.core.errors import UsageError
+from reliprobe.core.keys import only_count, resize
+from reliprobe.core.seeding import Dice, digest
+from reliprobe.core.task import Option, Question, Task
+from reliprobe.core.text import listed, quoted
+from reliprobe.datasets import cells
+from reliprobe.datasets.columns import LABEL_NAMES, STATE_NAMES, TASK_FIELDS, map_columns, named, split_record
+from reliprobe.datasets.entries import DEFAULT_QUESTION_ID, Entry, read_state, task_of
+from reliprobe.datasets.records import MAX_OPTIONS, Faults, Place, RecordError, Sheet
+from reliprobe.datasets.settings import ReadSettings
+
+_FIELDS = (*TASK_FIELDS, "answer", "reorder", "remove", "images")
+
+
+@dataclass(frozen=True, slots=True)
+class _Draft:
+    """A row whose options wait for the list of all labels."""
+
+    place: Place
+    task: Task
+    label: str
+
+
+def read_label_only(sheets: Sequence[Sheet], settings: ReadSettings, faults: Faults) -> list[Entry]:
+    """The sheets share one label list."""
+    drafts = [draft for sheet in sheets for draft in _drafts(sheet, settings, faults)]
+    if not drafts:
+        return []
+    template = _question_with_all_labels(settings.labels or _labels_seen(drafts), settings)
+    keys = {option.key: index for index, option in enumerate(template.options)}
+    labelled: list[tuple[_Draft, int | None]] = []
+    for draft in drafts:
+        with faults.at(draft.place):
+            labelled.append((draft, _find_label(draft.label, keys, template)))
+
+    frequency = Counter(label for _, label in labelled)
+    catch_all = template.find(settings.null_option) if settings.null_option else None
+    entries = []
+    for draft, label in labelled:
+        content = digest(draft.task.state, template.text).hex()
+        shown: Sequence[int] = range(len(keys))
+        options = template.options
+        if settings.options is not None:
+            dice = Dice(settings.seed, "options", draft.task.id or content, draft.label.casefold())
+            shown = _draw(settings.options, {label, catch_all}, [frequency[index] for index in shown], dice)
+            options = _subset(template, shown)
+        question = replace(
+            draft.task.questions[0],
+            options=options,
+            key_style=template.key_style,
+            correct=() if label is None else (shown.index(label),),
+        )
+        entries.append(Entry(draft.place, replace(draft.task, questions=(question,)), content))
+    return entries
+
+
+def _drafts(sheet: Sheet, settings: ReadSettings, faults: Faults) -> list[_Draft]:
+    if not sheet.records:
+        return []
+    mapping = _map_text_and_label(sheet, settings)
+    may_spell_json = sheet.is_text and any(mapping.get(c) == "state" for c in named(mapping, ["state"]))
+    drafts = []
+    for record in sheet.records:
+        with faults.at(record.place):
+            fields, others = split_record(record, mapping)
+            state = read_state(fields, may_spell_json=may_spell_json)
+            if not state:
+                raise RecordError("has no text. Fill it in or remove the row.")
+            question = Question(
+                DEFAULT_QUESTION_ID,
+                settings.question or "",
+                "choice",
+                (),
+                "meaningful",
+                reorder=cells.flag(fields.get("reorder"), "reorder"),
+                remove=cells.flag(fields.get("remove"), "remove"),
+                meta=others,
+            )
+            label = cells.name(fields.get("answer"), "label")
+            drafts.append(_Draft(record.place, task_of(fields, state, question), label))
+    return drafts
+
+
+def _map_text_and_label(sheet: Sheet, settings: ReadSettings) -> dict[str, str]:
+    if named(sheet.columns(), ["options"]):
+        raise UsageError(f"{sheet.name}: has its own `options`, so it needs no --question. Leave that out.")
+    mapping = map_columns(sheet, _FIELDS, settings.fields)
+    for field, what, names in (("state", "text", (*STATE_NAMES, "question")), ("answer", "label", LABEL_NAMES)):
+        if field in mapping.values():
+            continue
+        unused = [column for column in sheet.columns() if column not in mapping]
+        found = named(unused, [what]) or named(unused, names)
+        if field == "answer" and not found:
+            found = [column for column in unused if _holds_labels(sheet, column, settings.labels)]
+        if len(found) == 1:
+            mapping[found[0]] = field
+        elif found or field == "state" or not settings.labels:
+            raise UsageError(
+                f"{sheet.name}: cannot tell which column holds the {what}, among "
+                f"{listed(map(quoted, found or sheet.columns()))}. Name it with --field {field}=COLUMN"
+                + (", or add a header row." if field == "state" else ", or list the labels in --labels FILE.")
+            )
+    if unused := named(
+        (column for column in sheet.columns() if column not in mapping), (*STATE_NAMES, "subject", "title")
+    ):
+        state_column = next(column for column, field in mapping.items() if field == "state")
+        sheet.notes.append(
+            f"{sheet.name}: the model sees the column {quoted(state_column)}, not {listed(map(quoted, unused))}."
+        )
+    return mapping
+
+
+def _holds_labels(sheet: Sheet, column: str, labels: Mapping[str, str] | None) -> bool:
+    """Whether a column of an unfamiliar name is evidently the label."""
+    values = [str(r.cells[column]).casefold() for r in sheet.records if not cells.is_blank(r.cells.get(column))]
+    if labels:
+        keys = {key.casefold() for key in labels}
+        return 2 * sum(value in keys for value in values) > len(values)
+    return len(sheet.columns()) == 2 and len(set(values)) < len(values)
+
+
+def _labels_seen(drafts: Sequence[_Draft]) -> dict[str, str]:
+    first_seen: dict[object, _Draft] = {}
+    for draft in drafts:
+        if draft.label:
+            value = cells.number(draft.label)
+            twin = first_seen.setdefault(draft.label.casefold() if value is None else value, draft)
+            if twin.label != draft.label:
+                raise UsageError(
+                    f"{draft.place}: the label {quoted(draft.label)} is {quoted(twin.label)} in row "
+                    f"{twin.place.row}. Spell it one way, or list the labels in --labels FILE."
+                )
+    if len(first_seen) < 2:
+        raise UsageError(f"{drafts[0].place.source}: has fewer than two labels. List them all in --labels FILE.")
+    return dict.fromkeys(sorted(draft.label for draft in first_seen.values()), "")
+
+
+def _question_with_all_labels(labels: Mapping[str, str], settings: ReadSettings) -> Question:
+    if settings.options is not None and not 2 <= settings.options <= min(len(labels), MAX_OPTIONS):
+        raise UsageError(
+            f"--options is {settings.options}, and there are {len(labels):,} labels. "
+            f"Give 2 to {min(len(labels), MAX_OPTIONS):,}."
+        )
+    if settings.options is None and len(labels) > MAX_OPTIONS:
+        raise UsageError(
+            f"There are {len(labels):,} labels, and a question can show {MAX_OPTIONS:,}. "
+            "Check the label column (--field answer=COLUMN), or show a few with --options."
+        )
+    counting = all(labels.values()) and only_count(list(labels))
+    if counting and len(set(labels.values())) < len(labels):
+        raise UsageError("--labels gives two numbered labels the same description. Make them differ.")
+    options = tuple(Option(key, description or key) for key, description in labels.items())
+    text = settings.question or ""
+    return Question(DEFAULT_QUESTION_ID, text, "choice", options, "counting" if counting else "meaningful")
+
+
+def _find_label(label: str, keys: Mapping[str, int], template: Question) -> int | None:
+    if not label:
+        return None
+    if label in keys:
+        return keys[label]
+    found = template.find(label)
+    if found is None and (value := cells.number(label)) is not None:
+        found = next((index for key, index in keys.items() if cells.number(key) == value), None)
+    if found is None:
+        raise RecordError(
+            f"the label {quoted(label)} matches no option ({listed(map(quoted, keys), 6)}). "
+            "Add it to --labels, correct it or leave it blank."
+        )
+    return found
+
+
+def _draw(count: int, always: set[int | None], frequency: Sequence[int], dice: Dice) -> list[int]:
+    """Wrong labels come in proportion to their frequency, or the most frequent label would give itself away."""
+
+    def waiting_time(index: int) -> tuple[bool, bool, float]:
+        # Sorting by Exp(1) / weight samples without replacement (Efraimidis and Spirakis 2006).
+        return index not in always, not frequency[index], -log(1 - dice.fraction()) / (frequency[index] or 1)
+
+    return dice.shuffled(sorted(range(len(frequency)), key=waiting_time)[:count])
+
+
+def _subset(template: Question, shown: Sequence[int]) -> tuple[Option, ...]:
+    options = template.options
+    if template.key_style == "meaningful":
+        return tuple(options[index] for index in shown)
+    keys = resize(tuple(option.key for option in options), len(shown))
+    return tuple(Option(key, options[index].text) for key, index in zip(keys, shown, strict=True))
