@@ -1,0 +1,1 @@
+"""Concurrency, retries, limits and the run store: written once, for every model."""

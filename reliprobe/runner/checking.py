@@ -1,0 +1,72 @@
+"""Checks every model's replies by the same rules, before anything is stored."""
+
+from dataclasses import replace
+from math import fsum
+from numbers import Integral, Real
+from typing import Any
+
+from reliprobe.core.answer import STATUSES, Answer, Reply, Status
+from reliprobe.core.errors import CallFailed
+from reliprobe.core.model import Capabilities
+from reliprobe.core.request import Request
+from reliprobe.core.text import quoted
+
+# Servers round to two decimals. The cap keeps a long list of zeros from passing as rounding.
+_ROUNDING_PER_OPTION = 0.005
+_MOST_ROUNDING = 0.25
+_FLOAT_DUST = 1e-6
+
+
+def unanswered(request: Request, status: Status, detail: str) -> Reply:
+    return Reply([Answer(status=status, detail=detail)] * len(request.questions))
+
+
+def beyond_limits(request: Request, capabilities: Capabilities) -> Reply | None:
+    for question in request.questions:
+        if objection := capabilities.objection(question):
+            return unanswered(request, "unsupported", objection)
+    return None
+
+
+def checked(reply: object, request: Request) -> Reply:
+    """The reply with probabilities that sum to 1. Raises CallFailed if it is malformed."""
+    if not isinstance(reply, Reply) or not isinstance(reply.answers, list | tuple):
+        raise CallFailed(f"the model gave {quoted(reply)}, not a Reply with a list of answers")
+    if len(reply.answers) != len(request.questions) or not all(isinstance(a, Answer) for a in reply.answers):
+        raise CallFailed("the reply does not hold one Answer for each question")
+    sizes = (len(question.options) for question in request.questions)
+    return replace(reply, answers=tuple(map(_checked_answer, reply.answers, sizes)))
+
+
+def _checked_answer(answer: Answer, size: int) -> Answer:
+    if answer.status not in STATUSES:
+        raise CallFailed(f"the status {quoted(answer.status)} is not one of {', '.join(STATUSES)}")
+    if answer.status != "ok":
+        return Answer(status=answer.status, detail=str(answer.detail))
+    p_null, label_mass = (None if share is None else _share(share) for share in (answer.p_null, answer.label_mass))
+    if answer.probabilities is not None:
+        return Answer(_distribution(answer.probabilities, size, p_null), p_null=p_null, label_mass=label_mass)
+    slot: object = answer.slot
+    if not isinstance(slot, Integral) or not 0 <= int(slot) < size:
+        return Answer(status="unreadable", detail=f"named slot {quoted(slot)}, and the slots are 0 to {size - 1}")
+    return Answer(slot=int(slot), p_null=p_null, label_mass=label_mass)
+
+
+def _distribution(given: Any, size: int, p_null: float | None) -> tuple[float, ...]:
+    if not hasattr(given, "__len__") or len(given) != size:
+        raise CallFailed(f"the probabilities {quoted(given)} are not one for each of {size} options")
+    shares = [_share(share) for share in given]
+    total = fsum(shares)
+    slack = min(_ROUNDING_PER_OPTION * size, _MOST_ROUNDING) + _FLOAT_DUST
+    # A null output may hold its share of the total, or stand apart.
+    if total == 0 and p_null is not None and p_null >= 1 - slack:
+        return (1 / size,) * size
+    if total == 0 or min(abs(total - 1), abs(total + (p_null or 0) - 1)) > slack:
+        raise CallFailed(f"the probabilities sum to {total:.3g}, not 1")
+    return tuple(share / total for share in shares)
+
+
+def _share(value: object) -> float:
+    if not isinstance(value, float | int | Real) or not -_FLOAT_DUST <= value <= 1 + _FLOAT_DUST:  # type: ignore[operator]
+        raise CallFailed(f"{quoted(value)} is not a probability")
+    return min(max(float(value), 0.0), 1.0)
