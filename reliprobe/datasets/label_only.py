@@ -48,7 +48,8 @@ def read_label_only(sheets: Sequence[Sheet], settings: ReadSettings, faults: Fau
         shown: Sequence[int] = range(len(keys))
         options = template.options
         if settings.options is not None:
-            dice = Dice(settings.seed, "options", draft.task.id or content, draft.label.casefold())
+            key = "" if label is None else options[label].key
+            dice = Dice(settings.seed, "options", draft.task.id or content, key)
             shown = _draw(settings.options, {label, catch_all}, [frequency[index] for index in shown], dice)
             options = _subset(template, shown)
         question = replace(

@@ -12,6 +12,10 @@ from reliprobe.metrics.scorecard import NO_DOMAIN
 from reliprobe.metrics.tally import LOW_LABEL_MASS, Tally
 
 _NOTABLE_LOW_MASS_SHARE = 0.1
+_LABEL_MASS_BEARS_ON = {
+    "questions": ("its answers", "S and C"),
+    "null_copies": ("the questions about a missing answer", "N"),
+}
 _HOW_CALLS_ENDED = {
     "failed": "failed",
     "refused": "refused",
@@ -62,12 +66,13 @@ def call_warnings(tally: Tally) -> Iterator[str]:
             f"The model gave no null output for {counted(tally.missing_native_null, 'call')}, "
             "each counted as the worst answer. If it has none, use another --readout."
         )
-    if (mass := tally.label_mass()) and mass["low_share"] > _NOTABLE_LOW_MASS_SHARE:
-        yield (
-            f"In {mass['low_share']:.0%} of its answers, under {LOW_LABEL_MASS:.0%} of the model's probability fell "
-            "on the offered labels. It would often have said something else, so the scores may reflect the "
-            "prompt more than the model."
-        )
+    for asked, mass in tally.label_mass().items():
+        if mass["low_share"] > _NOTABLE_LOW_MASS_SHARE:
+            where, scores = _LABEL_MASS_BEARS_ON[asked]
+            yield (
+                f"In {mass['low_share']:.0%} of {where}, under {LOW_LABEL_MASS:.0%} of the model's probability fell on "
+                f"the offered labels. It wanted to say something else, so {scores} may reflect the prompt's form."
+            )
     if tally.named_only:
         yield "The model names options without probabilities, which lowers N: each p_null is 0 or 1."
     if len(tally.served_models) > 1:

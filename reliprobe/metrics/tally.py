@@ -1,6 +1,7 @@
 """Counts a model's calls and exclusions."""
 
 from collections import Counter, defaultdict
+from statistics import fmean
 from typing import Any
 
 from reliprobe.core.answer import STATUSES, Answer
@@ -22,7 +23,7 @@ class Tally:
         """Usable answers that came without probabilities."""
         self.missing_native_null = 0
         self._status: dict[bytes, str] = {}
-        self._label_masses: list[float] = []
+        self._label_masses: defaultdict[str, list[float]] = defaultdict(list)
         self._excluded: defaultdict[tuple[str, str, Readout | None], list[str]] = defaultdict(list)
 
     def add(self, record: TaskRecord) -> None:
@@ -47,18 +48,18 @@ class Tally:
         self.named_only += answer.probabilities is None
         self.missing_native_null += readout == "native" and answer.p_null is None
         if answer.label_mass is not None:
-            self._label_masses.append(answer.label_mass)
+            self._label_masses["null_copies" if readout else "questions"].append(answer.label_mass)
 
     def calls(self) -> dict[str, int]:
         counts = Counter(self._status.values())
         return {"planned": len(self._status), **{status: counts[status] for status in (*STATUSES, "pending")}}
 
-    def label_mass(self) -> dict[str, float] | None:
-        masses = self._label_masses
-        if not masses:
-            return None
-        low = sum(mass < LOW_LABEL_MASS for mass in masses)
-        return {"mean": tidy(sum(masses) / len(masses)), "low_share": tidy(low / len(masses))}
+    def label_mass(self) -> dict[str, dict[str, float]]:
+        """Apart for null copies, since a model may follow one form of prompt and not the other."""
+        return {
+            asked: {"mean": tidy(fmean(masses)), "low_share": tidy(fmean(mass < LOW_LABEL_MASS for mass in masses))}
+            for asked, masses in self._label_masses.items()
+        }
 
     def exclusions(self, readout: Readout) -> list[dict[str, Any]]:
         rows: list[dict[str, Any]] = [

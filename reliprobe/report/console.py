@@ -1,8 +1,10 @@
 """Terminal output in which users' and models' text stays text."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import IO
 
-from rich.console import Console
+from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
 from reliprobe.core.text import printable
@@ -23,3 +25,20 @@ def text(content: str, style: str = "") -> Text:
 def say(target: Console, message: str, style: str = "") -> None:
     """Unwrapped, so that a path or a command can be copied whole."""
     target.print(text(message, style), soft_wrap=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """Wrapped text that keeps its indent on every line."""
+
+    content: str
+    indent: int = 0
+    hang: int = 0
+    """How many of the first characters are a label, past which the further lines are indented too."""
+
+    def __rich_console__(self, target: Console, options: ConsoleOptions) -> Iterator[Text]:
+        margin = " " * self.indent + self.content[: self.hang]
+        for line in text(self.content[self.hang :]).wrap(target, max(options.max_width - len(margin), 10)):
+            line.rstrip()
+            yield text(margin) + line
+            margin = " " * len(margin)

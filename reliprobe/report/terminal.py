@@ -3,30 +3,28 @@
 from collections.abc import Iterator, Mapping
 
 from rich.console import Console, RenderableType
-from rich.padding import Padding
 from rich.table import Table
 
 from reliprobe.core.text import counted, shorten
-from reliprobe.report.console import text
-from reliprobe.report.meanings import DISCRIMINATION, RELIABILITY, SCORES, STABILITY, Json, ScoreStyle, meaning, percent
+from reliprobe.report.console import Paragraph, text
+from reliprobe.report.examples import example_parts
+from reliprobe.report.meanings import DISCRIMINATION, SCORES, STABILITY, Json, ScoreStyle, meaning, percent
 
 _ROWS_SHOWN = 12
-_EXAMPLES_SHOWN = 2
-_OPTIONS_SHOWN = 6
 
 
 def print_result(result: Json, target: Console) -> None:
     for model in result["models"]:
-        for part in _model_parts(model, result):
+        for part in _model_parts(model, result, target.width):
             target.print(part)
     if len(result["models"]) > 1:
-        target.print(_table("Side by side", {model["name"]: model for model in result["models"]}))
+        target.print(_table("Side by side", {model["name"]: model for model in result["models"]}, target.width))
         if len({model["readout"] for model in result["models"]}) > 1:
             target.print(text("These models have different readouts, so their N and R measure different things."))
         target.print()
 
 
-def _model_parts(model: Json, result: Json) -> Iterator[RenderableType]:
+def _model_parts(model: Json, result: Json, width: int) -> Iterator[RenderableType]:
     tasks, calls = result["tasks"], model["calls"]
     sample = f" of {tasks['available']:,}" if tasks["count"] < tasks["available"] else ""
     others = (f"{count:,} {status}" for status, count in calls.items() if count and status not in ("planned", "ok"))
@@ -40,20 +38,20 @@ def _model_parts(model: Json, result: Json) -> Iterator[RenderableType]:
     yield ""
     for score in SCORES:
         yield _headline(score, model[score.key])
-        yield _indented(meaning(score, model, result))
+        yield Paragraph(meaning(score, model, result), 4)
     if (apart := model["null_option"]) and apart["accuracy"]["value"] is not None:
         yield text(
             f"On the {counted(apart['accuracy']['n'], 'question')} whose answer is {apart['name']!r}, "
             f"it chose that {percent(apart['accuracy']['value'])} of the time."
         )
     yield ""
-    yield from _breakdowns(model)
-    yield from _examples(model)
+    yield from _breakdowns(model, width)
+    yield from example_parts(model["examples"], width)
     if model["exclusions"]:
         yield text("Questions left out", "bold")
         for row in model["exclusions"]:
             letter = STABILITY.letter if row["score"] == STABILITY.key else DISCRIMINATION.letter
-            yield _indented(f"{row['count']:,} from {letter}: {row['description']}", 2)
+            yield Paragraph(f"{row['count']:,} from {letter}: {row['description']}", 2)
         yield ""
 
 
@@ -65,22 +63,18 @@ def _headline(score: ScoreStyle, estimate: Json) -> RenderableType:
     return line
 
 
-def _indented(content: str, depth: int = 4) -> RenderableType:
-    return Padding(text(content), (0, 0, 0, depth), expand=False)
-
-
-def _breakdowns(model: Json) -> Iterator[RenderableType]:
+def _breakdowns(model: Json, width: int) -> Iterator[RenderableType]:
     domains = model["by_domain"]
     if len(domains) > _ROWS_SHOWN:
         # Ranking dozens of small domains would mostly rank their noise.
-        largest = sorted(domains, key=lambda name: -domains[name][RELIABILITY.key]["n"])[:_ROWS_SHOWN]
-        yield _table("By domain", {name: domains[name] for name in largest})
+        largest = sorted(domains, key=lambda name: -_questions_behind(domains[name]))[:_ROWS_SHOWN]
+        yield _table("By domain", {name: domains[name] for name in largest}, width)
         yield text(f"These are the {_ROWS_SHOWN} largest of {len(domains)} domains; result.json has them all.\n")
     elif len(domains) > 1:
-        yield _table("By domain", domains)
+        yield _table("By domain", domains, width)
         yield ""
     if len(model["by_tier"]) > 1:
-        yield _table("By tier", model["by_tier"])
+        yield _table("By tier", model["by_tier"], width)
         yield ""
     sizes = {size: row[STABILITY.key] for size, row in model["by_option_count"].items()}
     if len(sizes) > 1:
@@ -88,49 +82,26 @@ def _breakdowns(model: Json) -> Iterator[RenderableType]:
         yield text(f"S by number of options (questions): {', '.join(figures)}\n")
 
 
-def _table(title: str, rows: Mapping[str, Json]) -> Table:
+def _table(title: str, rows: Mapping[str, Json], width: int) -> Table:
+    """Each interval stands beside its score where there is room, and below it where there is not."""
+    lines = [
+        [shorten(name, 40), f"{_questions_behind(scores):,}", *(s.with_interval(scores[s.key]) for s in SCORES)]
+        for name, scores in rows.items()
+    ]
+    headers = [title, "n", *(score.letter for score in SCORES)]
+    fits = sum(max(map(len, column)) + 2 for column in zip(headers, *lines, strict=True)) - 2 <= width
     table = Table(box=None, pad_edge=False, header_style="bold")
-    table.add_column(title, overflow="fold")
-    table.add_column("n", justify="right")
-    for score in SCORES:
-        table.add_column(score.letter, overflow="fold")
-    for name, scores in rows.items():
-        behind = max(scores[key]["n"] for key in ("accuracy", *(score.key for score in SCORES)))
-        cells = (shorten(name, 40), f"{behind:,}", *(score.with_interval(scores[score.key]) for score in SCORES))
-        table.add_row(*map(text, cells))
+    for header in headers:
+        table.add_column(header, justify="right" if header == "n" else "left", overflow="fold", no_wrap=header != title)
+    for name, *figures in lines:
+        stacked = (figure.replace(" (", "\n").rstrip(")") for figure in figures)
+        table.add_row(text(name), *map(text, figures if fits else stacked))
     return table
 
 
-def _examples(model: Json) -> Iterator[RenderableType]:
-    if changed := model["examples"]["changed_answers"][:_EXAMPLES_SHOWN]:
-        yield text("Its answer changed with the order (its pick is in [brackets])", "bold")
-        for example in changed:
-            yield _case(example)
-            for side in (example["original"], example["reordered"]):
-                yield _indented(f"{_options(side['options'], side['slot'])}   ({percent(side['probability'])} sure)")
-        yield ""
-    if missed := model["examples"]["missed_removals"][:_EXAMPLES_SHOWN]:
-        yield text("It did not notice that the right answer was gone", "bold")
-        for example in missed:
-            yield _case(example)
-            sure = percent(1 - example["p_null"])
-            yield _indented(f"{_options(example['options'])}   ({sure} sure that one of these is right)")
-        yield ""
-
-
-def _case(example: Json) -> RenderableType:
-    asked = f"{shorten(example['state'], 160)} {shorten(example['question'], 160)}".strip()
-    right = f" Right: {shorten(' or '.join(example['right']), 60)}" if example["right"] else ""
-    return _indented(f"{shorten(example['id'], 40)}: {asked}{right}", 2)
-
-
-def _options(options: list[str], picked: int | None = None) -> str:
-    names = [f"[{shorten(name, 40)}]" if slot == picked else shorten(name, 40) for slot, name in enumerate(options)]
-    if len(names) <= _OPTIONS_SHOWN:
-        return " | ".join(names)
-    if picked is None:
-        return " | ".join((*names[:3], f"and {len(names) - 3} more"))
-    return f"{names[picked]} in place {picked + 1} of {len(names)}"
+def _questions_behind(scores: Json) -> int:
+    behind: int = max(scores[key]["n"] for key in ("accuracy", *(score.key for score in SCORES)))
+    return behind
 
 
 def warnings(result: Json) -> list[str]:
