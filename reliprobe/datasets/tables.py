@@ -61,11 +61,10 @@ def _parse(text: str, delimiter: str, *, strict: bool) -> Iterator[TableRow]:
 def _fit(text: str, delimiter: str, known_columns: Collection[str]) -> tuple[int, float, int]:
     """How well a delimiter explains the first rows: known names in a row, then an even width."""
     rows = list(islice((r for r in _parse(text[:200_000], delimiter, strict=False) if r.filled), _ROWS_INSPECTED))
-    if not rows:
-        return 0, 0, 0
-    width, count = Counter(len(row.cells) for row in rows).most_common(1)[0]
-    names = max(_known_names(row, known_columns) for row in rows)
-    return names, count / len(rows) if width > 1 else 0, width
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    width, count = widths.most_common(1)[0] if widths else (1, 0)
+    names = max((_known_names(row, known_columns) for row in rows), default=0)
+    return names, count / max(len(rows), 1), width
 
 
 def _known_names(row: TableRow, known_columns: Collection[str]) -> int:

@@ -102,7 +102,7 @@ class T5(Model):
 
     def _single_tokens(self, *spellings: str) -> list[int]:
         encoded = (self._tokenizer.encode(spelling, add_special_tokens=False).ids for spelling in spellings)
-        return sorted({ids[0] for ids in encoded if len(ids) == 1})
+        return sorted({ids[0] for ids in encoded if len(ids) == 1} - {self._tokenizer.token_to_id("<unk>")})
 
 
 def _read_tokenizer(path: Path) -> Any:
