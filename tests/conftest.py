@@ -48,7 +48,7 @@ def cli():
 @pytest.fixture
 def outside_data():
     """Public datasets and published figures, which have licences of their own and so are kept outside."""
-    folder = Path(os.environ.get("RELIPROBE_TEST_DATA", ROOT / ".data"))
+    folder = Path(os.environ.get("RELIPROBE_TEST_DATA", ROOT.parent / "shared/data"))
     if not folder.is_dir():
         pytest.skip("needs the public data: set RELIPROBE_TEST_DATA (see docs/development.md)")
     return folder

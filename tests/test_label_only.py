@@ -91,6 +91,10 @@ def test_the_null_option_is_in_every_draw():
     assert model["null_discrimination"]["n"] == 81
 
 
+def test_a_label_that_may_mean_no_label_is_pointed_out():
+    assert "'NA' was read as a label" in load_tasks(write_csv("t.csv", [*TICKETS, ["More", "NA"]]), **ASK)[0].notes[0]
+
+
 def test_columns_can_be_named():
     rows = [["id", "subject", "body", "message", "handled_by"], ["7", "s", "b", "m", "x"], ["8", "s", "c", "n", "y"]]
     write_csv("t.csv", rows)
@@ -107,6 +111,7 @@ def test_columns_can_be_named():
     ("extra_row", "settings", "complaint"),
     [
         (["More", "Billing"], {}, "row 5: the label 'Billing' is 'billing' in row 2"),
+        (["More", "delivery."], {}, "row 5: the label 'delivery.' is 'delivery' in row 3"),
         (["More", "legal"], {"labels": DESCRIBED}, "row 5: the label 'legal' matches no option"),
         (["", "billing"], {}, "row 5: has no text"),
         (["Hello", " you", ""], {}, "row 5: has 3 cells"),

@@ -57,6 +57,7 @@ def test_a_csv_reads_the_same_however_it_was_saved(table, saved_as):
     "text",
     [
         json.dumps(ROWS, indent=2),
+        "```json\n" + "\n".join(map(json.dumps, ROWS)) + "\n```\n",
         "\n".join(json.dumps(row, indent=2) for row in ROWS),
         "\ufeff" + "\r\n\r\n".join(json.dumps(row, ensure_ascii=False) for row in ROWS),
     ],
@@ -122,6 +123,12 @@ def test_twins_are_merged_with_a_note():
     assert [(option.key, option.text) for option in task.questions[0].options] == [("A", "4"), ("B", "5"), ("C", "6")]
     assert task.questions[0].correct == (0,)
     assert any("Merged identical options in 1 question" in warning for warning in audit_one([task], oracle)["warnings"])
+
+
+def test_options_that_only_look_alike_are_twins_too():
+    options = ["caf\u00e9 noir", "tea", "cafe\u0301 noir", "caf\u00e9\u00a0noir"]
+    (task,) = load_tasks([{"question": "Q", "options": options, "answer": "D"}])
+    assert (len(task.questions[0].options), task.questions[0].correct) == (2, (0,))
 
 
 def test_rows_that_share_an_id_are_one_task():

@@ -31,6 +31,7 @@ def readings(answer: str, options: Sequence[Option], has_keys: bool, kind: Quest
 
 def _matches(answer: str, names: Sequence[str]) -> frozenset[int]:
     """Exact matches or, failing that, the one name that differs only in case or in how a number is spelled."""
+    answer, names = cells.with_plain_spaces(answer), [cells.with_plain_spaces(name) for name in names]
     if answer in names:
         return frozenset(index for index, name in enumerate(names) if name == answer)
     value = cells.number(answer)

@@ -3,6 +3,7 @@
 import ast
 import json
 import math
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -83,7 +84,13 @@ def text(value: Any, field: str) -> str:
         raise RecordError(f"`{field}` holds {quoted(value)}. Make it a single text or number.")
     if isinstance(value, bool):
         return "true" if value else "false"
-    return "" if value is None else str(value).strip()
+    # An accent can be saved as one character or as two, and must not make two options of one.
+    return "" if value is None else unicodedata.normalize("NFC", str(value).strip())
+
+
+def with_plain_spaces(value: str) -> str:
+    """For comparing texts: a no-break space looks just like a space."""
+    return value.replace("\u00a0", " ").replace("\u202f", " ")
 
 
 def name(value: Any, field: str) -> str:

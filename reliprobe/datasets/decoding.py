@@ -45,9 +45,16 @@ def read_text(path: Path) -> tuple[str, list[str]]:
         text = data.decode(guess)
         notes.append(f"{path}: is not UTF-8 and was read as {guess}. If that is wrong, save it as UTF-8.")
     if "\x00" in text:
-        raise UsageError(f"{path}: is not a text file. Save it as CSV or JSONL in UTF-8.")
+        line = text.count("\n", 0, text.index("\x00")) + 1
+        raise UsageError(f"{path}, line {line}: holds a NUL byte. Remove it, or save the file as UTF-8 text.")
     # A Ctrl-Z ends the files of some old exporters.
-    return re.sub(r"\r+\n?", "\n", text).lstrip("\ufeff").removesuffix("\x1a"), notes
+    return _unfenced(re.sub(r"\r+\n?", "\n", text).lstrip("\ufeff").removesuffix("\x1a")), notes
+
+
+def _unfenced(text: str) -> str:
+    """Drops the Markdown fence around a file pasted from a chat, keeping the line numbers."""
+    opening = re.match(r"```\w*(?=\n)", text)
+    return text.rstrip()[opening.end() : -3] if opening and text.rstrip().endswith("\n```") else text
 
 
 def _evident_encoding(data: bytes) -> str:

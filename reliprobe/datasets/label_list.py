@@ -32,7 +32,7 @@ def read_label_file(path: Path) -> dict[str, str]:
         try:
             return label_list(_unwrapped(cells.parse_json(text)), source)
         except (json.JSONDecodeError, RecordError) as error:
-            raise UsageError(f"{source}: is not a JSON list or object of labels: {error}") from error
+            raise UsageError(f"{source}: is not a JSON list or object of labels: {error}. Mend it.") from error
     elif suffix in (".csv", ".tsv"):
         items = _table_items(text, source, faults)
     else:

@@ -1,5 +1,6 @@
 """The label-only layout: a text and its label on each row, with one question for them all."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from reliprobe.datasets.records import MAX_OPTIONS, Faults, Place, RecordError, 
 from reliprobe.datasets.settings import ReadSettings
 
 _FIELDS = (*TASK_FIELDS, "answer", "reorder", "remove", "images")
+_WAYS_TO_WRITE_NOTHING = ("na", "n/a", "#n/a", "nan", "null", "-", "?", "unlabelled", "unlabeled")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,8 @@ def read_label_only(sheets: Sequence[Sheet], settings: ReadSettings, faults: Fau
         return []
     template = _question_with_all_labels(settings.labels or _labels_seen(drafts), settings)
     keys = {option.key: index for index, option in enumerate(template.options)}
+    if not settings.labels and (doubtful := [key for key in keys if key.casefold() in _WAYS_TO_WRITE_NOTHING]):
+        sheets[0].notes.append(f"{quoted(doubtful[0])} was read as a label. If it means no label, leave it blank.")
     labelled: list[tuple[_Draft, int | None]] = []
     for draft in drafts:
         with faults.at(draft.place):
@@ -131,8 +135,7 @@ def _labels_seen(drafts: Sequence[_Draft]) -> dict[str, str]:
     first_seen: dict[object, _Draft] = {}
     for draft in drafts:
         if draft.label:
-            value = cells.number(draft.label)
-            twin = first_seen.setdefault(draft.label.casefold() if value is None else value, draft)
+            twin = first_seen.setdefault(_likeness(draft.label), draft)
             if twin.label != draft.label:
                 raise UsageError(
                     f"{draft.place}: the label {quoted(draft.label)} is {quoted(twin.label)} in row "
@@ -141,6 +144,13 @@ def _labels_seen(drafts: Sequence[_Draft]) -> dict[str, str]:
     if len(first_seen) < 2:
         raise UsageError(f"{drafts[0].place.source}: has fewer than two labels. List them all in --labels FILE.")
     return dict.fromkeys(sorted(draft.label for draft in first_seen.values()), "")
+
+
+def _likeness(label: str) -> object:
+    """Equal for two spellings of one label. As two options, each would be the other's twin."""
+    value = cells.number(label)
+    plain = unicodedata.normalize("NFKC", label).casefold().replace("_", " ").rstrip(".")
+    return tuple(plain.split()) if value is None else value
 
 
 def _question_with_all_labels(labels: Mapping[str, str], settings: ReadSettings) -> Question:

@@ -78,7 +78,7 @@ def no_then_yes(question: Question) -> Question:
 
 def merge_twins(question: Question) -> Question:
     """Keeps the first of options that read alike. Case counts: Bb and BB are different genotypes."""
-    names = [question.describe(index) for index in range(len(question.options))]
+    names = [cells.with_plain_spaces(question.describe(index)) for index in range(len(question.options))]
     distinct = list(dict.fromkeys(names))
     if len(distinct) == len(names):
         return question
