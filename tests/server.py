@@ -42,11 +42,12 @@ def answering(choose, p_yes):
                 if question["type"] == "score":
                     criteria = {str(level): text for level, text in enumerate(criteria)}
                 shares = dict(zip(criteria, choose(body["state"], list(criteria.values())), strict=True))
-                # Real servers reply in an order of their own.
+                expected = {"score": sum(n * share for n, share in enumerate(shares.values())), "legend": criteria}
                 answers[name] = {
                     "type": question["type"],
-                    "choice": max(shares, key=shares.get),
+                    **(expected if question["type"] == "score" else {"choice": max(shares, key=shares.get)}),
                     "confidence": 0.5,
+                    # Real servers reply in an order of their own.
                     "probabilities": dict(sorted(shares.items(), reverse=True)),
                 }
         return {"model": "stand-in-1", "answers": answers, "usage": {"input_tokens": 9, "output_tokens": 0}}
