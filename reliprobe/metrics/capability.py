@@ -79,7 +79,7 @@ def capability(items: Sequence[Credit], resampler: Resampler) -> Score:
         return undefined
     tasks_in = Counter(item.domain for item in items)
     importance = np.array([1 / tasks_in[item.domain] for item in items])
-    weighting = resampler.weighting("capability", [item.group for item in items], importance)
+    weighting = resampler.weighting([item.group for item in items], importance)
     mean = weighting.mean(np.array([item.value for item in items]))
     return Sampled(100 * mean.value, 100 * mean.draws, len(items))
 
@@ -87,5 +87,5 @@ def capability(items: Sequence[Credit], resampler: Resampler) -> Score:
 def accuracy(items: Sequence[Credit], resampler: Resampler) -> Score:
     if undefined := lacks_answers(items):
         return undefined
-    weighting = resampler.weighting("capability", [item.group for item in items])
+    weighting = resampler.weighting([item.group for item in items])
     return weighting.mean(np.array([item.value for item in items]))

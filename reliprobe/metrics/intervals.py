@@ -32,6 +32,8 @@ class Sampled:
     value: float
     draws: Floats
     n: int
+    margin: float = 0.0
+    """For a score from -1 to 1 that moves in steps: how far to widen each end of its interval."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,8 @@ def estimate(score: Score) -> Estimate:
     if isinstance(score, Undefined):
         return Estimate(None, None, None, 0, score.reason)
     low, high = np.quantile(score.draws, [0.025, 0.975])
+    if score.margin:
+        low, high = max(low - score.margin, -1), min(high + score.margin, 1)
     value, low, high = (tidy(x) for x in (score.value, min(low, score.value), max(high, score.value)))
     return Estimate(value, low, high, score.n)
 
@@ -82,18 +86,16 @@ class Resampler:
     """One set of draws for a whole run, so that scores and models are paired."""
 
     def __init__(self, groups: Iterable[str], seed: int) -> None:
-        self._seed = seed
         ordered = sorted(set(groups), key=lambda group: digest(seed, "group", group))
         self._number = {group: number for number, group in enumerate(ordered)}
-        self._weights = self._generator("groups").exponential(size=(min(len(ordered), _MOST_WEIGHTS), DRAWS))
+        generator = np.random.default_rng(int.from_bytes(digest(seed, "intervals")))
+        # Shared by all scores, as a real group's weight is. Drawn apart for S and N, they pull R's interval down.
+        self._pseudo_weights = generator.gamma(0.5, size=(2, DRAWS))
+        self._weights = generator.exponential(size=(min(len(ordered), _MOST_WEIGHTS), DRAWS))
 
-    def weighting(self, score: str, groups: Sequence[str], importance: Floats | None = None) -> Weighting:
+    def weighting(self, groups: Sequence[str], importance: Floats | None = None) -> Weighting:
         numbers = np.array([self._number[group] for group in groups], dtype=np.intp)
         shares = np.ones(len(groups)) if importance is None else importance
         shares = shares / shares.sum()
-        pseudo_share = float(np.square(np.bincount(numbers, shares)).sum())
-        worst, best = self._generator(score).gamma(0.5, size=(2, DRAWS)) * pseudo_share
+        worst, best = self._pseudo_weights * np.square(np.bincount(numbers, shares)).sum()
         return Weighting(self._weights, numbers % _MOST_WEIGHTS, shares, worst, best)
-
-    def _generator(self, purpose: str) -> np.random.Generator:
-        return np.random.default_rng(int.from_bytes(digest(self._seed, "interval", purpose)))

@@ -55,7 +55,7 @@ def null_pair(removed: Asked, present: Asked, group: str) -> NullPair:
 def null_discrimination(items: Sequence[NullPair], resampler: Resampler) -> Score:
     if undefined := lacks_answers(items):
         return undefined
-    weighting = resampler.weighting("null_discrimination", [item.group for item in items])
+    weighting = resampler.weighting([item.group for item in items])
     removed, present = np.array([(item.removed, item.present) for item in items]).T
     by_present = np.argsort(present)
     below, up_to = (np.searchsorted(present[by_present], removed, side) for side in ("left", "right"))
@@ -74,4 +74,5 @@ def null_discrimination(items: Sequence[NullPair], resampler: Resampler) -> Scor
     # The best pseudo-question wins every pair that it is in, except its two ties with the worst.
     auc = (real_wins + best * (2 * real + best + worst)) / (real + worst + best) ** 2
     value = float(wins(np.ones((len(items), 1)))[0]) / len(items) ** 2
-    return Sampled(2 * value - 1, 2 * auc - 1, len(items))
+    # One pair's worth. Without it, a true N just under 1 often lies a hair above the interval.
+    return Sampled(2 * value - 1, 2 * auc - 1, len(items), margin=2 / len(items) ** 2)

@@ -61,7 +61,7 @@ def order_stability(items: Sequence[Agreement], resampler: Resampler) -> Score:
     chances = np.array([item.chance for item in items])
     if chances.min() == 1:
         return Undefined("every option is right, so every pick agrees")
-    weighting = resampler.weighting("order_stability", [item.group for item in items])
+    weighting = resampler.weighting([item.group for item in items])
     observed = weighting.mean(np.array([item.observed for item in items]))
     chance = weighting.mean(chances, worst=float(chances.mean()), best=float(chances.mean()))
     return Sampled(
