@@ -38,7 +38,8 @@ def test_all_labels_are_shown_and_a_blank_one_counts_for_s_only():
         ("l.csv", 'key,description\nreturns,"Damaged, or wrong"\ndelivery,Parcels\nbilling,Charges'),
         ("l.csv", "Description;Label\nDamaged, or wrong;returns\nParcels;delivery\nCharges;billing"),
         ("l.csv", 'returns,"Damaged, or wrong"\ndelivery,Parcels\nbilling,Charges'),
-        ("l.txt", "returns: Damaged, or wrong\n\ndelivery: Parcels\nbilling\tCharges\n"),
+        ("l.csv", 'Queue,What it handles\nreturns,"Damaged, or wrong"\ndelivery,Parcels\nbilling,Charges'),
+        ("l.txt", "# Our teams\nreturns: Damaged, or wrong\n\ndelivery: Parcels\nbilling\tCharges\n"),
         ("l.toml", '[labels]\nreturns = "Damaged, or wrong"\ndelivery = "Parcels"\nbilling = "Charges"'),
         ("l.jsonl", "\n".join(f'{{"key": "{key}", "description": "{text}"}}' for key, text in DESCRIBED.items())),
     ],
@@ -48,6 +49,24 @@ def test_the_label_file_gives_descriptions_and_the_production_order(name, text):
     tasks = load_tasks(write_csv("t.csv", TICKETS), labels=name, **ASK)
     assert list(shown(tasks[0]).items()) == list(DESCRIBED.items())
     assert list(map(label, tasks)) == [["billing"], ["delivery"], []]
+
+
+def test_a_first_label_that_may_be_a_header_is_pointed_out():
+    def notes(text):
+        Path("l.csv").write_text(text)
+        return load_tasks(write_csv("t.csv", TICKETS), labels="l.csv", **ASK)[0].notes
+
+    assert notes('"x"\n"billing"\n"delivery"\n')[0].startswith("l.csv: its first label, 'x', is no row's label")
+    assert notes("billing\ndelivery\nlegal\n") == ()
+
+
+@pytest.mark.parametrize("delimiter", ["\t", ","])
+def test_rows_swallowed_by_stray_quotes_are_pointed_out(delimiter):
+    lines = ["text|team", "Charged twice|billing", '"Late again|delivery', "Refund|billing", 'It is 27"|delivery']
+    Path("t.csv").write_text("\n".join([*lines, "Lost|delivery"]).replace("|", delimiter))
+    assert load_tasks("t.csv", **ASK)[0].notes[0].startswith("t.csv, row 3: a quoted cell spans lines")
+    letter = ["Dear team,\nI paid, twice\nThanks", "billing"]
+    assert load_tasks(write_csv("t.csv", [*TICKETS, letter], delimiter=delimiter), **ASK)[0].notes == ()
 
 
 def test_texts_with_no_label_column_need_only_the_list():

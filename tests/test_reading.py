@@ -103,10 +103,24 @@ def test_a_guessed_encoding_is_named_and_a_damaged_one_is_refused():
         ({"type": "yes_no", "options": ["Yes", "No"], "answer": True}, (1,)),
         ({"type": "yes_no", "options": {"true": "Damaged", "false": "Intact"}, "answer": "yes"}, (1,)),
         ({"type": "yes_no", "options": ["Intact", "Damaged"], "answer": "yes"}, (1,)),
+        ({"type": "yes_no", "options": ["Yes, it is spam", "No, it is not"], "correct_indices": [0]}, (1,)),
+        ({"type": "yes_no", "options": ["Yes.", "No."], "answer": "Yes."}, (1,)),
+        ({"type": "yes_no", "options": ["Ja", "Nein"], "answer": "A"}, (1,)),
+        ({"type": "yes_no", "options": ["Damaged", "No damage"], "answer": "No damage"}, (1,)),
+        ({"type": "yes_no", "options": ["Agree", "Disagree"], "keys": ["yes", "no"], "answer": "Agree"}, (1,)),
     ],
 )
 def test_an_answer_may_be_a_text_a_key_or_a_letter(row, correct):
     assert labels([{"question": "Which?", "options": ["oak", "elm", "ash"], **row}]) == [correct]
+
+
+@pytest.mark.parametrize("options", [["Agree", "Disagree"], ["Spam", "Not spam"], ["Pass", "Fail"]])
+def test_a_yes_no_question_that_may_be_backwards_is_pointed_out(options):
+    def notes(**fields):
+        return load_tasks([{"question": "Q", "type": "yes_no", **fields}])[0].notes
+
+    assert f"row 1: {options[0]!r} was read as no" in notes(options=options)[0]
+    assert notes(options=options[::-1]) == notes(options=options, keys=["no", "yes"]) == ()
 
 
 def test_the_other_rows_settle_an_answer_that_fits_two_ways():

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -54,15 +55,18 @@ def load_tasks(
     """
     if question is not None and not question.strip():
         raise UsageError("--question is empty. Give the question to ask of each text.")
+    options, seed = None if options is None else whole_number(options, "options"), whole_number(seed, "seed")
     items = source_items(source)
     if any(isinstance(item, Task) for item in items):
-        if question or labels or options or fields:
+        if question or labels is not None or options or fields:
             raise UsageError("These tasks are already read. Give question, labels, options and fields to load_tasks.")
         return _checked_tasks(items)
 
     label_file = Path(labels) if isinstance(labels, str | os.PathLike) else None
     described = read_label_file(label_file) if label_file else None if labels is None else label_list(labels, "labels")
-    settings = ReadSettings(question, described, options, null_option, fields or {}, seed, skip_invalid)
+    settings = ReadSettings(
+        question, described, options, null_option, fields or {}, seed, skip_invalid, str(label_file or "")
+    )
     faults = Faults()
     notes: list[str] = []
     if paths := source_names(items):
@@ -71,6 +75,13 @@ def load_tasks(
         sheets = [memory_sheet(items, "the data", faults)]
     sheets[0] = replace(sheets[0], notes=[*notes, *sheets[0].notes])
     return read_tasks(sheets, settings, faults)
+
+
+def whole_number(value: object, name: str) -> int:
+    """NumPy's integers pass, as a plain int that can be stored."""
+    if not isinstance(value, Integral) or isinstance(value, bool):
+        raise UsageError(f"--{name.replace('_', '-')} is {quoted(value)}. Give a whole number.")
+    return int(value)
 
 
 def source_items(source: Tasks) -> list[Any]:

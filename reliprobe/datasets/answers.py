@@ -7,8 +7,8 @@ from reliprobe.core.keys import letters
 from reliprobe.core.task import Option, QuestionType
 from reliprobe.core.text import listed, quoted
 from reliprobe.datasets import cells
-from reliprobe.datasets.options import lists_yes_first
 from reliprobe.datasets.records import RecordError
+from reliprobe.datasets.yes_no import lists_yes_first
 
 Readings = dict[str, frozenset[int]]
 """For each convention that fits an answer, the options that it would mean."""
@@ -22,7 +22,7 @@ def readings(answer: str, options: Sequence[Option], has_keys: bool, kind: Quest
         "letter": _matches(re.sub(r"^\((.+)\)$|^(.+)[.)]$", r"\1\2", answer).upper(), letters(len(options))),
     }
     if kind == "yes_no" and (truth := cells.truth(answer)) is not None:
-        backwards = lists_yes_first(options)
+        backwards = bool(lists_yes_first(options))
         # Beside a list that starts with yes, 1 could be "true" or a position.
         if not found["text"] and not (backwards and cells.number(answer) is not None):
             found["text"] = frozenset([int(truth != backwards)])

@@ -36,8 +36,11 @@ def read_label_file(path: Path) -> dict[str, str]:
     elif suffix in (".csv", ".tsv"):
         items = _table_items(text, source, faults)
     else:
-        lines = enumerate(text.split("\n"), 1)
-        items = [(row, re.split(r":\s+|:$|\t", line.strip(), maxsplit=1)) for row, line in lines if line.strip()]
+        lines = ((row, line.strip()) for row, line in enumerate(text.split("\n"), 1))
+        # Only with a space after it does # open a comment: "#billing" may be a channel.
+        items = [
+            (row, re.split(r":\s+|:$|\t", line, maxsplit=1)) for row, line in lines if line[:2] not in ("", "#", "# ")
+        ]
     faults.settle(skip=False)
     return _collect(items, source)
 
@@ -65,7 +68,7 @@ def _table_items(text: str, source: str, faults: Faults) -> list[tuple[int, Any]
     names = {fold(cell) for cell in header.filled}
     if names & set(_KEY_NAMES) and (len(names) == 1 or len(names & set(known)) > 1):
         return [(r.place.row, r.cells) for r in headed_records(header, rows[start + 1 :], source, faults)]
-    if names & set(_DESCRIPTION_NAMES[:1]):
+    if "description" in names or fold(header.filled[0]) in _KEY_NAMES:
         rows = rows[start + 1 :]
     return [(row.number, row.filled) for row in rows]
 

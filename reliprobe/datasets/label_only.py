@@ -45,6 +45,11 @@ def read_label_only(sheets: Sequence[Sheet], settings: ReadSettings, faults: Fau
             labelled.append((draft, _find_label(draft.label, keys, template)))
 
     frequency = Counter(label for _, label in labelled)
+    if settings.label_file and not frequency[0] and set(frequency) - {None}:
+        sheets[0].notes.append(
+            f"{settings.label_file}: its first label, {quoted(template.options[0].key)}, is no row's label. "
+            "If that line is a header or a title, remove it: the model is shown it as an option."
+        )
     catch_all = template.find(settings.null_option) if settings.null_option else None
     entries = []
     for draft, label in labelled:
@@ -107,10 +112,11 @@ def _map_text_and_label(sheet: Sheet, settings: ReadSettings) -> dict[str, str]:
         if len(found) == 1:
             mapping[found[0]] = field
         elif found or field == "state" or not settings.labels:
+            other_way = ", or add a header row" if field == "state" else ", or list the labels in --labels FILE"
             raise UsageError(
                 f"{sheet.name}: cannot tell which column holds the {what}, among "
-                f"{listed(map(quoted, found or sheet.columns()))}. Name it with --field {field}=COLUMN"
-                + (", or add a header row." if field == "state" else ", or list the labels in --labels FILE.")
+                f"{listed(map(quoted, found or sheet.columns()))}. "
+                f"Name it with --field {field}=COLUMN{'' if found else other_way}."
             )
     if unused := named(
         (column for column in sheet.columns() if column not in mapping), (*STATE_NAMES, "subject", "title")

@@ -55,27 +55,6 @@ def key_style(options: Sequence[Option], declared: str) -> KeyStyle:
     return "counting" if only_count([option.key for option in options]) else "meaningful"
 
 
-def lists_yes_first(options: Sequence[Option]) -> bool:
-    """Whether a yes/no question's words, in its texts or else its keys, say that it is listed backwards."""
-    for names in ([option.text for option in options], [option.key for option in options]):
-        first, second = (None if cells.number(name) is not None else cells.truth(name) for name in names)
-        if first is not None or second is not None:
-            return first is True or second is False
-    return [option.text for option in options] == ["1", "0"]
-
-
-def no_then_yes(question: Question) -> Question:
-    """Keys a yes/no question, turning it round if it lists yes first: its labels would be inverted."""
-    options, correct = question.options, question.correct
-    if lists_yes_first(options):
-        options, correct = options[::-1], tuple(sorted(1 - index for index in correct))
-    keyed = tuple(
-        Option(key, key if cells.truth(option.text) is not None else option.text)
-        for key, option in zip(YES_NO, options, strict=True)
-    )
-    return replace(question, options=keyed, correct=correct, key_style="meaningful")
-
-
 def merge_twins(question: Question) -> Question:
     """Keeps the first of options that read alike. Case counts: Bb and BB are different genotypes."""
     names = [cells.with_plain_spaces(question.describe(index)) for index in range(len(question.options))]

@@ -15,3 +15,5 @@ class ReadSettings:
     """For a field of ours, the column that holds it."""
     seed: int = 0
     skip_invalid: bool = False
+    label_file: str = ""
+    """Where `labels` came from, if from a file."""

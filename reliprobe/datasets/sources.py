@@ -12,6 +12,7 @@ from reliprobe.datasets.decoding import read_text
 from reliprobe.datasets.headerless import first_question_index, headerless_records
 from reliprobe.datasets.json_lines import json_records
 from reliprobe.datasets.records import Faults, Place, Record, RecordError, Sheet
+from reliprobe.datasets.stray_quotes import stray_quote_notes
 from reliprobe.datasets.tables import headed_records, header_index, table_rows
 
 _TASK_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson")
@@ -56,6 +57,7 @@ def file_sheet(path: Path, known_columns: Collection[str], faults: Faults) -> Sh
     rows = table_rows(text, sheet.name, known_columns)
     if not rows:
         raise UsageError(f"{path}: has only empty cells. Add a task on each row, with `question` and `options`.")
+    sheet.notes += stray_quote_notes(rows, sheet.name)
     start = header_index(rows, known_columns)
     first_question = first_question_index(rows)
     if first_question is not None and not _is_header(rows[start].cells, known_columns, start, first_question):

@@ -12,7 +12,7 @@ from reliprobe.core.errors import UsageError
 from reliprobe.core.text import fold, quoted
 from reliprobe.datasets.records import MAX_RECORD_CHARACTERS, Faults, Place, Record
 
-_DELIMITERS = ",;\t|"
+DELIMITERS = ",;\t|"
 _ROWS_INSPECTED = 30
 
 
@@ -31,7 +31,7 @@ def table_rows(text: str, source: str, known_columns: Collection[str]) -> list[T
     if hint := re.match(r'"?sep=(.)"?[,;]*\n', text, re.IGNORECASE):
         delimiter, text = hint[1], text[hint.end() - 1 :]
     else:
-        delimiter = max(_DELIMITERS, key=lambda candidate: _fit(text, candidate, known_columns))
+        delimiter = max(DELIMITERS, key=lambda candidate: _fit(text, candidate, known_columns))
     rows: list[TableRow] = []
     # Spaces after a closing quote are the one slip that cannot change a cell.
     for attempt in (text, re.sub(rf'" +(?={re.escape(delimiter)}|\n|$)', '"', text)):

@@ -10,8 +10,9 @@ from reliprobe.core.text import fold, listed, quoted
 from reliprobe.datasets import answers, cells
 from reliprobe.datasets.columns import LABEL_NAMES, ROW_FIELDS, STATE_NAMES, map_columns, named, split_record
 from reliprobe.datasets.entries import DEFAULT_QUESTION_ID, Entry, read_state, task_of
-from reliprobe.datasets.options import key_style, merge_twins, no_then_yes, read_options
+from reliprobe.datasets.options import key_style, merge_twins, read_options
 from reliprobe.datasets.records import Faults, Place, RecordError, Sheet
+from reliprobe.datasets.yes_no import may_list_yes_first, no_then_yes
 
 _TYPES: dict[str, QuestionType] = {
     "": "choice",
@@ -45,6 +46,7 @@ def read_task_rows(sheet: Sheet, renamed: Mapping[str, str], faults: Faults) -> 
         with faults.at(record.place):
             drafts.append(_draft(record.place, *split_record(record, mapping), sheet.is_text))
     _refuse_shifted_labels(drafts)
+    sheet.notes += _doubtful_sides(drafts)
 
     conventions = answers.file_conventions(found for draft in drafts for found in draft.answers.values())
     entries = []
@@ -145,6 +147,18 @@ def _refuse_shifted_labels(drafts: Sequence[_Draft]) -> None:
                     f"{draft.place}: the answer {quoted(answer)} matches no option, and every answer in the "
                     "file could be a position. Give positions as `correct_indices`, counted from 0."
                 )
+
+
+def _doubtful_sides(drafts: Sequence[_Draft]) -> list[str]:
+    for draft in drafts:
+        (question,) = draft.task.questions
+        if question.type == "yes_no" and may_list_yes_first(question.options):
+            no, yes = (quoted(option.text) for option in question.options)
+            return [
+                f"{draft.place}: {no} was read as no and {yes} as yes, since a yes/no question lists no first. "
+                'Say which is which in `keys`: ["no", "yes"] or ["yes", "no"].'
+            ]
+    return []
 
 
 def _label(draft: _Draft, conventions: set[str]) -> tuple[int, ...]:
