@@ -87,6 +87,11 @@ def choice(**fields):
         ({"error": {"message": "overloaded"}}, "failed", 2),
         (Raw(400, '{"detail": {"error_type": "max_tokens_exceeded"}}'), "unsupported", 1),
         (Raw(413), "unsupported", 1),
+        (Raw(400, '{"error": {"type": "exceed_context_size_error"}}'), "unsupported", 1),
+        (Raw(422, '{"detail": [{"msg": "Dictionary should have at most 2 items"}]}'), "unsupported", 1),
+        (Raw(400, "Rate limit exceeded: too many tokens per minute"), "failed", 2),
+        (Raw(400, "Monthly token quota exceeded"), "failed", 1),
+        (Raw(400, "Deadline exceeded"), "failed", 1),
         (Raw(422, '{"detail": [{"msg": "Field required", "input": "too many cooks, unknown model"}]}'), "failed", 1),
         (Raw(200, "x" * (9 * 2**20)), "failed", 1),
     ],
@@ -150,6 +155,7 @@ def test_an_unreachable_server_does_not_hold_up_the_other_models():
     [
         (Raw(401, "bad key"), "refused access"),
         (Raw(404), "no such route or model"),
+        (Raw(501), "cannot decide with this model"),
         (Raw(400, '{"detail": "Unknown model: demo"}'), "does not know this model"),
     ],
 )
