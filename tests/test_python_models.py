@@ -5,6 +5,7 @@ import threading
 from pathlib import Path
 
 import numpy
+import pandas
 import pytest
 
 import reliprobe
@@ -35,6 +36,9 @@ ONE_CALL = [
         " damaged goods\n",
         {"returns": 0.9, "toys": 0.1},
         {"probabilities": [0, 1, 0]},
+        pandas.Series([0.1, 0.7, 0.2]),
+        pandas.Series({"returns": 0.7, "garden": 0.2, "toys": 0.1}),
+        {"probabilities": pandas.Series({"Damaged goods": 0.7, "Garden": 0.2, "Toys": 0.1})},
         Answer(slot=1),
     ],
     ids=repr,
@@ -53,6 +57,7 @@ def test_what_a_function_may_return(returned):
         (0.7, "unreadable"),
         ("returns, I think", "unreadable"),
         ({"legal": 1.0}, "unreadable"),
+        (pandas.Series([0.1, 0.7, 0.2]).sort_values(), "unreadable"),
         ([0.5, 0.5], "failed"),
         ([2.0, 5.0, 1.0], "failed"),
         ([0, 0, 0], "failed"),
@@ -79,7 +84,43 @@ def test_an_exception_is_a_failed_call_and_its_cause_is_shown():
 
     model = audit_one(make_rows(2), broken)
     assert model["calls"]["failed"] == 18
-    assert any("KeyError: 'no such user'" in warning for warning in model["warnings"])
+    cause = f"KeyError at test_python_models.py, line {broken.__code__.co_firstlineno + 1}: 'no such user'"
+    assert any(cause in warning for warning in model["warnings"])
+
+
+def test_an_int_is_a_slot_and_draws_a_warning_where_it_may_mean_an_option():
+    stars = [{"state": str(n), "question": "Stars?", "options": ["0", "1", "2", "3"], "answer": n} for n in range(4)]
+
+    def is_warned(model):
+        return any("An int was read as a slot" in warning for warning in audit_one(stars, model)["warnings"])
+
+    assert is_warned(lambda state, question, options: int(state))
+    assert not is_warned(lambda state, question, options: state if state in options else options[-1])
+    assert not is_warned(lambda state, question, options: Answer(slot=0))
+
+
+def test_naming_the_removed_option_is_explained():
+    model = audit_one(make_rows(1), lambda state, question, options: "right 0")
+    assert model["calls"]["unreadable"] == 1
+    assert any("may lack the right one" in warning for warning in model["warnings"])
+
+
+def test_a_lack_of_probabilities_is_mentioned_only_where_it_can_cost():
+    def is_warned(rows, model):
+        return any("without probabilities" in warning for warning in audit_one(rows, model)["warnings"])
+
+    assert is_warned(make_rows(4), lambda state, question, options: 0)
+    assert not is_warned(make_rows(4), oracle)
+    assert not is_warned(make_rows(4, correct_indices=None), lambda state, question, options: 0)
+
+
+def test_numpy_numbers_and_numbered_tiers_pass_as_arguments():
+    rows = [{**row, "tier": 1 + number % 2} for number, row in enumerate(make_rows(8))]
+    settings = {"limit": numpy.int64(4), "seed": numpy.int64(1), "concurrency": numpy.int64(2)}
+    result = reliprobe.audit(rows, oracle, tier_order=numpy.array([2, 1]), progress=False, **settings).to_dict()
+    assert (result["seed"], list(result["tasks"]["by_tier"].items())) == (1, [("2", 2), ("1", 2)])
+    with pytest.raises(UsageError, match=r"--limit is 2\.5"):
+        audit_one(rows, oracle, limit=2.5)
 
 
 def test_the_readout_follows_from_whether_it_takes_type():

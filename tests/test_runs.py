@@ -112,6 +112,23 @@ def test_resuming_asks_only_what_is_new(serve, cli):
     assert "Add -m systemone:a" in left_behind.stderr
 
 
+def test_resuming_with_other_tasks_says_so_and_keeps_the_answers(capsys):
+    def resume(rows):
+        reliprobe.audit(rows, "baseline:first", out="run", resume=True)
+        return capsys.readouterr().err
+
+    assert "cannot be reused" not in resume(make_rows(2))
+    assert "18 saved answers of baseline:first cannot be reused" in resume(make_rows(2, question="Reworded?"))
+    assert "0 calls to make; reusing 18 answers" in resume(make_rows(2))
+
+
+def test_a_few_large_groups_are_explained():
+    rows = [{**row, "group": ("EMEA", "US")[number % 2]} for number, row in enumerate(make_rows(40))]
+    printed = str(reliprobe.audit(rows, oracle, recipe="quick", progress=False))
+    assert "40 tasks in 2 groups" in printed
+    assert "form only 2 groups" in printed
+
+
 def test_resuming_retries_failures_but_not_refusals(serve, cli):
     troubles = {"case 0": Raw(500), "case 1": {"answers": {"q": {"type": "refusal"}}}}
     server = serve(lambda body: troubles.get(body["state"]) or ORACLE_SERVER(body))

@@ -93,6 +93,11 @@ def _announce(store: RunStore, entry: ModelEntry, progress: Progress) -> int:
     if backlog.oldest is not None:
         reuse = f"; reusing {counted(backlog.reused, 'answer')}, up to {duration(time.time() - backlog.oldest)} old"
     progress.say(f"{entry.name}: {counted(backlog.to_ask, 'call')} to make{reuse}.")
+    if backlog.unused:
+        progress.say(
+            f"Warning: {counted(backlog.unused, 'saved answer')} of {entry.name} cannot be reused, since the tasks "
+            "differ from the run's. If they should not, stop and give the same files and flags as before."
+        )
     return progress.add_bar(entry.name, backlog.to_ask)
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from reliprobe.api import asking
 from reliprobe.api.lineup import Contender, Models, line_up
-from reliprobe.api.loading import SUITE, Labels, PathLike, Tasks, load_tasks, source_items, source_names
+from reliprobe.api.loading import SUITE, Labels, PathLike, Tasks, load_tasks, source_items, source_names, whole_number
 from reliprobe.api.method import settle_method
 from reliprobe.api.result import Result, score_store
 from reliprobe.api.sample import Sample, draw_sample
 from reliprobe.core.errors import Interrupted, ModelRejected, UsageError
 from reliprobe.core.run import Method, ModelEntry
-from reliprobe.core.text import counted, quoted
+from reliprobe.core.text import counted
 from reliprobe.models.settings import ModelSettings
 from reliprobe.report.progress import Progress
 from reliprobe.runner import folder as run_folder
@@ -38,7 +38,7 @@ def audit(
     null_option: str | None = None,
     seed: int | None = None,
     limit: int | None = None,
-    tier_order: Sequence[str] | None = None,
+    tier_order: Sequence[str | float] | None = None,
     question: str | None = None,
     labels: Labels | None = None,
     options: int | None = None,
@@ -71,7 +71,7 @@ def audit(
     Raises:
         UsageError: Bad input or settings, a rejected key or an unknown model.
     """
-    _check_counts(limit=limit, concurrency=concurrency, max_attempts=max_attempts, options=options)
+    _check_counts(limit=limit, concurrency=concurrency, max_attempts=max_attempts)
     if resume and out is None:
         raise UsageError("--resume needs the run's folder. Add -o FOLDER.")
     folder = run_folder.new_folder_name() if out is None else Path(out).expanduser()
@@ -79,7 +79,8 @@ def audit(
     earlier = _earlier_run(folder) if resume else None
     method = settle_method(recipe, seed, readout, null_option, earlier.method if earlier else None)
 
-    if tasks is None and earlier and not any((limit, tier_order, question, labels, options, fields)):
+    order = _tier_names(tier_order)
+    if tasks is None and earlier and labels is None and not any((limit, order, question, options, fields)):
         sample = earlier.sample
     else:
         items = source_items(_default_tasks(earlier) if tasks is None else tasks)
@@ -93,7 +94,6 @@ def audit(
             seed=method.seed,
             skip_invalid=skip_invalid,
         )
-        order = tier_order.split(",") if isinstance(tier_order, str) else tier_order
         sample = draw_sample(loaded, source_names(items), method, limit, order)
 
     settings = ModelSettings(base_url, api_key_env, method.seed, progress=progress)
@@ -118,10 +118,15 @@ def audit(
 
 def _check_counts(**counts: int | None) -> None:
     for name, count in counts.items():
-        if count is not None and (type(count) is not int or count < 1):
-            raise UsageError(f"--{name.replace('_', '-')} is {quoted(count)}. Give a whole number from 1.")
+        if count is not None and whole_number(count, name) < 1:
+            raise UsageError(f"--{name.replace('_', '-')} is {count}. Give a whole number from 1.")
     if (counts["concurrency"] or 0) > _MOST_AT_ONCE:
         raise UsageError(f"--concurrency is {counts['concurrency']}. Give at most {_MOST_AT_ONCE}.")
+
+
+def _tier_names(tier_order: Sequence[object] | None) -> list[str]:
+    names = tier_order.split(",") if isinstance(tier_order, str) and tier_order else tier_order
+    return [] if names is None else [str(name) for name in names]
 
 
 def _earlier_run(folder: Path) -> _EarlierRun | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from reliprobe import resources
-from reliprobe.api.loading import PathLike
+from reliprobe.api.loading import PathLike, whole_number
 from reliprobe.core.errors import UsageError
 from reliprobe.core.recipe import READOUTS, Recipe
 from reliprobe.core.run import Method
@@ -24,8 +24,7 @@ def settle_method(
     recipe: PathLike | None, seed: int | None, readout: str | None, null_option: str | None, fixed: Method | None
 ) -> Method:
     """With `fixed`, an existing run's method, arguments may be left out but not changed."""
-    if seed is not None and type(seed) is not int:
-        raise UsageError(f"The seed is {quoted(seed)}. Give a whole number.")
+    seed = None if seed is None else whole_number(seed, "seed")
     if null_option and readout not in (None, "none_option"):
         raise UsageError(f"--null-option is read as an option's probability, so leave out --readout {readout}.")
     chosen = next((name for name in READOUTS if name == ("none_option" if null_option else readout)), None)

@@ -8,10 +8,12 @@ from reliprobe.core.run import Method, Population
 from reliprobe.core.task import Task
 from reliprobe.core.text import counted, listed
 from reliprobe.datasets.sampling import seeded_order
+from reliprobe.metrics.outcomes import group_of
 from reliprobe.tiering.order import order_tiers
 from reliprobe.variants.planning import null_domains
 
 _NOTES_KEPT = 10
+_FEW_GROUPS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,7 @@ def draw_sample(
         tier_order=tiered.order,
         counted_tiers=tiered.counted_tiers,
         null_domains=null_domains(method.recipe, tasks),
-        warnings=(*notes, *tiered.warnings, *_unclear_options(chosen)),
+        warnings=(*notes, *tiered.warnings, *_unclear_options(chosen), *_few_groups(chosen)),
     )
     return Sample(chosen, population)
 
@@ -57,3 +59,12 @@ def _unclear_options(tasks: Sequence[Task]) -> list[str]:
         f"({listed(ids, 3)}). Where it speaks of the other options, set the row's `reorder` and `remove` to false."
     )
     return [warning] if ids else []
+
+
+def _few_groups(tasks: Sequence[Task]) -> list[str]:
+    groups = len(set(map(group_of, tasks)))
+    warning = (
+        f"The {len(tasks):,} tasks form only {counted(groups, 'group')}, and the intervals count each group as one "
+        "case, so they are wide. `group` is for tasks that share a passage; a region or topic belongs in `domain`."
+    )
+    return [warning] if groups < _FEW_GROUPS <= len(tasks) / 2 else []

@@ -20,7 +20,7 @@ class Answer:
     """For a model read at a label token: the share of its probability that fell on the labels."""
     status: Status = "ok"
     detail: str = ""
-    """Why the status is not `ok`."""
+    """Why the status is not `ok`; or, if it is, a doubt about the answer, which becomes a warning if it is common."""
 
     def probability(self, slot: int) -> float:
         return float(slot == self.slot) if self.probabilities is None else self.probabilities[slot]

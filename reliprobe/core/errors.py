@@ -6,6 +6,8 @@ CallFailed          one attempt at one call went wrong; only the runner sees it
 Interrupted         Ctrl-C during an audit (exit 130)
 """
 
+import traceback
+
 
 class UsageError(ValueError):
     """Bad input or settings. The message says where, and what to do."""
@@ -33,3 +35,15 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, folder: str) -> None:
         super().__init__(f"interrupted; the answers so far are saved in {folder}")
         self.folder = folder
+
+
+def describe(error: BaseException) -> str:
+    """An exception from a user's model, with the last line of their own code that it passed."""
+    places = [
+        (frame.f_code.co_filename.replace("\\", "/"), line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if str(frame.f_globals.get("__name__")).partition(".")[0] not in ("reliprobe", "asyncio")
+    ]
+    # The first file is the model's. Deeper frames in other files are the libraries that it called.
+    own = [f" at {file.rpartition('/')[2]}, line {line}" for file, line in places if file == places[0][0]]
+    return f"{type(error).__name__}{own[-1] if own else ''}: {error}"

@@ -1,5 +1,6 @@
 """Says why a score is undefined, and warns of whatever would make one misleading."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ from reliprobe.metrics.scorecard import NO_DOMAIN
 from reliprobe.metrics.tally import LOW_LABEL_MASS, Tally
 
 _NOTABLE_LOW_MASS_SHARE = 0.1
+_NOTABLE_DOUBT_SHARE = 0.05
 _LABEL_MASS_BEARS_ON = {
     "questions": ("its answers", "S and C"),
     "null_copies": ("the questions about a missing answer", "N"),
@@ -50,7 +52,7 @@ def explain_empty_scores(result: dict[str, Any], recipe: Recipe, population: Pop
             result["reliability"]["reason"] = f"it needs {name.replace('_', ' ')}, and {result[name]['reason']}"
 
 
-def call_warnings(tally: Tally) -> Iterator[str]:
+def call_warnings(tally: Tally, null_discrimination: float | None) -> Iterator[str]:
     calls = tally.calls()
     for status, ending in _HOW_CALLS_ENDED.items():
         if calls[status]:
@@ -59,6 +61,9 @@ def call_warnings(tally: Tally) -> Iterator[str]:
                 f"{calls[status]:,} of {counted(calls['planned'], 'call')} {ending}, "
                 f"each counted as the worst answer. Most often: {shorten(cause, 300) or 'no cause given'}"
             )
+    for doubt, count in Counter(tally.doubts.values()).most_common(1):
+        if count > _NOTABLE_DOUBT_SHARE * calls["ok"]:
+            yield f"In {count:,} of {counted(calls['planned'], 'call')}: {shorten(doubt, 300)}"
     if calls["pending"]:
         yield f"{counted(calls['pending'], 'call')} not yet sent. Their questions take no part in the scores."
     if tally.missing_native_null:
@@ -73,8 +78,8 @@ def call_warnings(tally: Tally) -> Iterator[str]:
                 f"In {mass['low_share']:.0%} of {where}, under {LOW_LABEL_MASS:.0%} of the model's probability fell on "
                 f"the offered labels. It wanted to say something else, so {scores} may reflect the prompt's form."
             )
-    if tally.named_only:
-        yield "The model names options without probabilities, which lowers N: each p_null is 0 or 1."
+    if tally.named_only and null_discrimination not in (None, 1):
+        yield "The model names options without probabilities, so each p_null is 0 or 1. With them, N may be higher."
     if len(tally.served_models) > 1:
         yield f"The scores mix versions of the model: the server named {listed(sorted(tally.served_models))}."
 

@@ -77,10 +77,11 @@ def _model_result(
     questions = [question for task in tasks for question in task.questions]
     card = _best([Scorecard(recipe, population, resampler, readout) for readout in model.readouts], questions)
 
+    scores = card.overall(tasks)
     result = {
         "name": model.name,
         "readout": card.readout,
-        **card.overall(tasks),
+        **scores,
         "null_option": None,
         "calls": tally.calls(),
         "stopped": model.stopped or None,
@@ -91,7 +92,7 @@ def _model_result(
         "warnings": [
             *population.warnings,
             *caveats.capability_warnings(population.counted_tiers, card.hardest(tasks)),
-            *caveats.call_warnings(tally),
+            *caveats.call_warnings(tally, scores["null_discrimination"]["value"]),
             *caveats.dropped_warnings(recipe, card.null_pairs(questions, recipe.compare_with[0])),
         ],
     }

@@ -18,9 +18,11 @@ class Tally:
     def __init__(self) -> None:
         self.causes: defaultdict[str, Counter[str]] = defaultdict(Counter)
         """For each status but `ok`, how often each cause was given."""
+        self.doubts: dict[bytes, str] = {}
+        """For each call whose answer is usable but in doubt, why."""
         self.served_models: set[str] = set()
         self.named_only = 0
-        """Usable answers that came without probabilities."""
+        """Usable answers to null copies that held no degree of belief."""
         self.missing_native_null = 0
         self._status: dict[bytes, str] = {}
         self._label_masses: defaultdict[str, list[float]] = defaultdict(list)
@@ -38,6 +40,8 @@ class Tally:
             self.served_models.add(asked.served_model)
         if answer is not None and answer.status == "ok":
             self._add_usable(answer, asked.variant.readout)
+            if answer.detail:
+                self.doubts[asked.call] = answer.detail
         # A call that answers several questions is `ok` only if all that are scored are.
         if self._status.get(asked.call, "ok") == "ok":
             self._status[asked.call] = "pending" if answer is None else answer.status
@@ -45,7 +49,7 @@ class Tally:
                 self.causes[answer.status][answer.detail] += 1
 
     def _add_usable(self, answer: Answer, readout: Readout | None) -> None:
-        self.named_only += answer.probabilities is None
+        self.named_only += readout in ("yes_no", "none_option") and answer.probabilities is None
         self.missing_native_null += readout == "native" and answer.p_null is None
         if answer.label_mass is not None:
             self._label_masses["null_copies" if readout else "questions"].append(answer.label_mass)

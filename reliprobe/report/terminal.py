@@ -27,6 +27,8 @@ def print_result(result: Json, target: Console) -> None:
 def _model_parts(model: Json, result: Json, width: int) -> Iterator[RenderableType]:
     tasks, calls = result["tasks"], model["calls"]
     sample = f" of {tasks['available']:,}" if tasks["count"] < tasks["available"] else ""
+    if tasks["groups"] < tasks["count"]:
+        sample += f" in {counted(tasks['groups'], 'group')}"
     others = (f"{count:,} {status}" for status, count in calls.items() if count and status not in ("planned", "ok"))
     yield text(f"\n{model['name']}", "bold")
     yield text(

@@ -44,12 +44,13 @@ def _checked_answer(answer: Answer, size: int) -> Answer:
     if answer.status != "ok":
         return Answer(status=answer.status, detail=str(answer.detail))
     p_null, label_mass = (None if share is None else _share(share) for share in (answer.p_null, answer.label_mass))
+    usable = Answer(p_null=p_null, label_mass=label_mass, detail=str(answer.detail))
     if answer.probabilities is not None:
-        return Answer(_distribution(answer.probabilities, size, p_null), p_null=p_null, label_mass=label_mass)
+        return replace(usable, probabilities=_distribution(answer.probabilities, size, p_null))
     slot: object = answer.slot
     if not isinstance(slot, Integral) or not 0 <= int(slot) < size:
         return Answer(status="unreadable", detail=f"named slot {quoted(slot)}, and the slots are 0 to {size - 1}")
-    return Answer(slot=int(slot), p_null=p_null, label_mass=label_mass)
+    return replace(usable, slot=int(slot))
 
 
 def _distribution(given: Any, size: int, p_null: float | None) -> tuple[float, ...]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 
-from reliprobe.core.errors import CallFailed
+from reliprobe.core.errors import CallFailed, describe
 from reliprobe.core.model import Model
 from reliprobe.runner.calls import Call, Limits, Sink, Source
 from reliprobe.runner.checking import beyond_limits, checked, unanswered
@@ -16,8 +16,8 @@ _COMMIT_SECONDS = 0.5
 
 
 async def ask_local(model: Model, source: Source, sink: Sink, limits: Limits) -> None:
-    session = _Session(model, source, sink)
-    working = {asyncio.wrap_future(session.start_worker()) for _ in range(limits.concurrency)}
+    asking = _Asking(model, source, sink)
+    working = {asyncio.wrap_future(asking.start_worker()) for _ in range(limits.concurrency)}
     try:
         while working:
             done, working = await asyncio.wait(working, timeout=_COMMIT_SECONDS)
@@ -25,12 +25,12 @@ async def ask_local(model: Model, source: Source, sink: Sink, limits: Limits) ->
                 worker.result()
             sink.commit()
     finally:
-        session.stopped.set()
+        asking.stopped.set()
         for worker in working:
             worker.cancel()
 
 
-class _Session:
+class _Asking:
     def __init__(self, model: Model, source: Source, sink: Sink) -> None:
         self.stopped = threading.Event()
         self._model = model
@@ -84,7 +84,7 @@ class _Session:
                     return
             cause = "the model gave fewer replies than there were requests"
         except (Exception, SystemExit) as error:
-            cause = f"{type(error).__name__}: {error}"
+            cause = describe(error)
         if len(calls) == 1 and not answered:
             self._sink.add(calls[0], unanswered(calls[0].request, "failed", cause), attempts=1)
             return

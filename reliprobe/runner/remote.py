@@ -24,19 +24,19 @@ _FAILURES_IN_A_ROW = {False: 32, True: 200}
 
 
 async def ask_remote(model: RemoteModel, source: Source, sink: Sink, limits: Limits) -> Stop | None:
-    session = _Session(model, source, sink, limits)
+    asking = _Asking(model, source, sink, limits)
     try:
         async with asyncio.TaskGroup() as workers:
             for _ in range(limits.concurrency):
-                workers.create_task(session.work())
+                workers.create_task(asking.work())
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
     finally:
         await model.close()
-    return session.stop
+    return asking.stop
 
 
-class _Session:
+class _Asking:
     def __init__(self, model: RemoteModel, source: Source, sink: Sink, limits: Limits) -> None:
         self.stop: Stop | None = None
         self._model = model

@@ -31,6 +31,8 @@ class PlannedTask:
 class Backlog:
     to_ask: int
     reused: int
+    unused: int
+    """Saved answers that fit no call of the present plan."""
     oldest: float | None
     """When the oldest reused answer came, in seconds since the epoch."""
 
@@ -102,7 +104,10 @@ class RunStore:
             f"(SELECT iif(a.failed, NULL, a.answered_at) AS answered_at {calls} GROUP BY {_request(model)})",
             values,
         ).fetchone()
-        return Backlog(total - reused, reused, oldest)
+        (saved,) = self._db.execute(
+            "SELECT count(*) FROM answers WHERE model = ? AND NOT failed", values[:1]
+        ).fetchone()
+        return Backlog(total - reused, reused, saved - reused, oldest)
 
     def unanswered(self, model: ModelEntry) -> Iterator[tuple[Task, list[tuple[Variant, bytes]]]]:
         """A variant for each call still to make, by task. Failed calls come last: they may well fail again."""
