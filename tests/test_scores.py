@@ -239,3 +239,15 @@ def test_the_examples_are_real():
         assert example["original"]["options"][0] != example["reordered"]["options"][0]
     assert not any(has_right(example["options"]) for example in examples["missed_removals"])
     assert audit_one(rows, oracle)["examples"] == {"changed_answers": [], "missed_removals": []}
+
+
+def test_a_model_that_doubts_every_list_has_missed_removals_too():
+    def doubter(state, question, options, type):
+        if type != "yes_no":
+            return 0
+        return 0.1 if ("right" in question.split("Does")[0]) == (state == "case 0") else 0.3
+
+    result = reliprobe.audit(make_rows(3), doubter, progress=False)
+    (missed,) = result.to_dict()["models"][0]["examples"]["missed_removals"]
+    assert (missed["id"], missed["p_null"], missed["p_null_with_answer"]) == ("t0", 0.7, 0.9)
+    assert "30% sure that one of these is right; 10% with the right one on the list" in str(result)

@@ -22,7 +22,7 @@ Ranked = list[tuple[float, dict[str, Any]]]
 class Examples:
     def __init__(self) -> None:
         self._changed: Ranked = []
-        self._missed: defaultdict[Readout | None, Ranked] = defaultdict(list)
+        self._missed: defaultdict[Readout, Ranked] = defaultdict(list)
 
     def add(self, task: Task, answered: AnsweredQuestion) -> None:
         question, original = answered.question, answered.original
@@ -38,10 +38,28 @@ class Examples:
                     sides = {"original": _side(question, original), "reordered": _side(question, other)}
                     _keep(self._changed, confidence, {**_case(task, question), **sides})
         for removed in answered.of_kind("removed"):
-            belief, kept = p_null(removed), self._missed[removed.variant.readout]
-            if belief is not None and _is_missed(removed, belief) and _earns_place(kept, -belief):
-                copy = {"options": _options(question, removed), "p_null": tidy(belief)}
-                _keep(kept, -belief, {**_case(task, question), **copy})
+            self._add_removal(task, answered, removed)
+
+    def _add_removal(self, task: Task, answered: AnsweredQuestion, removed: Asked) -> None:
+        belief, readout = p_null(removed), removed.variant.readout
+        if belief is None or readout is None:
+            return
+        present = answered.copy("control", readout) or answered.copy("intact", readout)
+        with_answer = p_null(present) if present else None
+        if _is_missed(removed, belief):
+            rank = -belief
+        elif with_answer is not None and belief <= with_answer:
+            # A model that doubts every list misses a removal too. These rank below the plain misses.
+            rank = with_answer - belief - 2
+        else:
+            return
+        if _earns_place(self._missed[readout], rank):
+            copy = {
+                "options": _options(answered.question, removed),
+                "p_null": tidy(belief),
+                "p_null_with_answer": None if with_answer is None else tidy(with_answer),
+            }
+            _keep(self._missed[readout], rank, {**_case(task, answered.question), **copy})
 
     def to_dict(self, readout: Readout) -> dict[str, Any]:
         return {

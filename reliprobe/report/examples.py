@@ -31,7 +31,10 @@ def example_parts(examples: Json, width: int) -> Iterator[RenderableType]:
             left = [shorten(option, 160) for option in example["options"]]
             more = [f"and {len(left) - _OPTIONS_LISTED} more"] if len(left) > _OPTIONS_LISTED else []
             yield _field("left", " | ".join(left[:_OPTIONS_LISTED] + more))
-            yield _field("the model", f"{percent(1 - example['p_null'])} sure that one of these is right")
+            said = f"{percent(1 - example['p_null'])} sure that one of these is right"
+            if example["p_null_with_answer"] is not None:
+                said += f"; {percent(1 - example['p_null_with_answer'])} with the right one on the list"
+            yield _field("the model", said)
         yield ""
 
 
