@@ -11,7 +11,7 @@ from reliprobe.core.task import QuestionType
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Capabilities:
-    """What a model can take. A request beyond this is recorded as `unsupported` and never sent."""
+    """What a model can take. A question beyond this is recorded as `unsupported` and never sent."""
 
     types: tuple[QuestionType, ...] = ("choice", "yes_no", "score")
     max_options: int | None = None

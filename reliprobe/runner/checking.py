@@ -21,21 +21,29 @@ def unanswered(request: Request, status: Status, detail: str) -> Reply:
     return Reply([Answer(status=status, detail=detail)] * len(request.questions))
 
 
+def within_limits(request: Request, capabilities: Capabilities) -> Request:
+    """What is sent. A question that the model cannot take stays behind, and does not spoil its siblings."""
+    return replace(request, questions=tuple(q for q in request.questions if not capabilities.objection(q)))
+
+
 def beyond_limits(request: Request, capabilities: Capabilities) -> Reply | None:
-    for question in request.questions:
-        if objection := capabilities.objection(question):
-            return unanswered(request, "unsupported", objection)
-    return None
+    """The reply to a request of which nothing can be sent."""
+    return None if within_limits(request, capabilities).questions else checked(Reply([]), request, capabilities)
 
 
-def checked(reply: object, request: Request) -> Reply:
-    """The reply with probabilities that sum to 1. Raises CallFailed if it is malformed."""
+def checked(reply: object, request: Request, capabilities: Capabilities) -> Reply:
+    """An answer for every question, sent or not, with probabilities that sum to 1. Raises CallFailed if malformed."""
     if not isinstance(reply, Reply) or not isinstance(reply.answers, list | tuple):
         raise CallFailed(f"the model gave {quoted(reply)}, not a Reply with a list of answers")
-    if len(reply.answers) != len(request.questions) or not all(isinstance(a, Answer) for a in reply.answers):
+    objections = [capabilities.objection(question) for question in request.questions]
+    if len(reply.answers) != objections.count("") or not all(isinstance(a, Answer) for a in reply.answers):
         raise CallFailed("the reply does not hold one Answer for each question")
-    sizes = (len(question.options) for question in request.questions)
-    return replace(reply, answers=tuple(map(_checked_answer, reply.answers, sizes)))
+    given = iter(reply.answers)
+    answers = [
+        Answer(status="unsupported", detail=objection) if objection else _checked_answer(next(given), len(q.options))
+        for q, objection in zip(request.questions, objections, strict=True)
+    ]
+    return replace(reply, answers=tuple(answers))
 
 
 def _checked_answer(answer: Answer, size: int) -> Answer:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from reliprobe.core.errors import CallFailed, describe
 from reliprobe.core.model import Model
 from reliprobe.runner.calls import Call, Limits, Sink, Source
-from reliprobe.runner.checking import beyond_limits, checked, unanswered
+from reliprobe.runner.checking import beyond_limits, checked, unanswered, within_limits
 
 _COMMIT_SECONDS = 0.5
 
@@ -46,7 +46,7 @@ class _Asking:
         def work() -> None:
             try:
                 while (batch := self._next_batch()) is not None:
-                    self._ask(self._within_limits(batch))
+                    self._ask(self._sendable(batch))
             except BaseException as error:
                 done.set_exception(error)
             else:
@@ -63,7 +63,7 @@ class _Asking:
 
         return None if self.stopped.is_set() else asyncio.run_coroutine_threadsafe(pull(), self._loop).result()
 
-    def _within_limits(self, batch: Sequence[Call]) -> list[Call]:
+    def _sendable(self, batch: Sequence[Call]) -> list[Call]:
         calls = []
         for call in batch:
             if reply := beyond_limits(call.request, self._model.capabilities):
@@ -75,9 +75,10 @@ class _Asking:
     def _ask(self, calls: Sequence[Call]) -> None:
         if not calls or self.stopped.is_set():
             return
+        requests = [within_limits(call.request, self._model.capabilities) for call in calls]
         answered, started = 0, time.perf_counter()
         try:
-            for call, reply in zip(calls, self._model.answer([call.request for call in calls]), strict=False):
+            for call, reply in zip(calls, self._model.answer(requests), strict=False):
                 self._record(call, reply, time.perf_counter() - started)
                 answered, started = answered + 1, time.perf_counter()
                 if self.stopped.is_set():
@@ -94,7 +95,7 @@ class _Asking:
 
     def _record(self, call: Call, given: object, seconds: float) -> None:
         try:
-            reply = checked(given, call.request)
+            reply = checked(given, call.request, self._model.capabilities)
         except CallFailed as error:
             reply = unanswered(call.request, "failed", str(error))
         self._sink.add(call, replace(reply, latency=seconds) if reply.latency is None else reply, attempts=1)

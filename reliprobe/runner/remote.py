@@ -13,7 +13,7 @@ from reliprobe.core.errors import CallFailed, ModelRejected
 from reliprobe.core.model import RemoteModel
 from reliprobe.core.request import Request
 from reliprobe.runner.calls import Call, Limits, Sink, Source, Stop
-from reliprobe.runner.checking import beyond_limits, checked, unanswered
+from reliprobe.runner.checking import beyond_limits, checked, unanswered, within_limits
 
 _FIRST_WAIT_SECONDS = 0.5
 _LONGEST_BACKOFF_SECONDS = 20
@@ -89,9 +89,9 @@ class _Asking:
         self._sink.add(call, reply, retrying.statistics["attempt_number"])
 
     async def _attempt(self, request: Request) -> Reply:
-        started = time.perf_counter()
-        reply = await self._model.ask(request)
-        return replace(checked(reply, request), latency=time.perf_counter() - started)
+        capabilities, started = self._model.capabilities, time.perf_counter()
+        reply = await self._model.ask(within_limits(request, capabilities))
+        return replace(checked(reply, request, capabilities), latency=time.perf_counter() - started)
 
     def _should_give_up(self, state: RetryCallState) -> bool:
         failure = _failure(state)
