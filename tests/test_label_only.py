@@ -1,5 +1,6 @@
 """Files of texts and labels."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -82,6 +83,30 @@ def test_numbered_labels_count_if_they_are_described():
     tasks = load_tasks(rows, labels={"0": "Charges", "1": "Parcels", "2": "Repairs"}, options=2, **ASK)
     assert [list(shown(task)) for task in tasks] == [["0", "1"]] * 3
     assert [shown(task)[label(task)[0]] for task in tasks] == ["Charges", "Parcels", "Repairs"]
+
+
+def test_numbered_labels_can_be_declared_fixed_ids():
+    described = {"0": "Charges", "1": "Parcels", "2": "Repairs"}
+    rows = [{"text": str(n), "label": n} for n in range(3)]
+    assert "`key_style` column" in load_tasks(rows, labels=described, **ASK)[0].notes[0]
+    tasks = load_tasks([{**row, "key_style": "meaningful"} for row in rows], labels=described, **ASK)
+    assert tasks[0].notes == ()
+    assert audit_one(tasks, lambda state, question, options: state)["order_stability"]["value"] == 1
+
+
+@pytest.mark.parametrize("options", [None, 4])
+def test_what_label_frequencies_alone_can_earn_is_stated(options):
+    def blind(state, question, options):
+        return "l0" if "l0" in options else "none of these" if "none of these" in options else min(options)
+
+    def audited(label_of):
+        rows = [{"text": f"m{n}", "label": f"l{label_of(n)}"} for n in range(400)]
+        model = audit_one(rows, blind, options=options, recipe="quick", **ASK)
+        return model["null_discrimination"]["value"], re.findall(r"about N = ([\d.]+)", " ".join(model["warnings"]))
+
+    earned, (stated,) = audited(lambda n: 0 if n % 5 < 3 else n % 9)
+    assert float(stated) == pytest.approx(earned, abs=0.1)
+    assert audited(lambda n: n % 9)[1] == []
 
 
 SKEWED = [

@@ -221,6 +221,46 @@ def test_a_request_past_a_models_limits_is_never_sent(capsys):
     assert "cannot take 2 questions: this model takes at most 4 options" in capsys.readouterr().err
 
 
+def test_a_sibling_past_the_limits_stays_behind():
+    class ChoiceOnly(Model):
+        capabilities = Capabilities(types=("choice",), several_questions=True)
+
+        def answer(self, requests):
+            for request in requests:
+                yield Reply([Answer(slot=oracle("", "", question.options)) for question in request.questions])
+
+    siblings = [{"id": f"t{n}", "question_id": "mood", "question": "Mood?", "type": "yes_no"} for n in range(2)]
+    model = audit_one([*siblings, *make_rows(4)], ChoiceOnly())
+    assert (*values(model), model["calls"]["unsupported"]) == (1, 1, 100, 100, 2)
+
+
+def test_a_failure_is_not_hidden_by_a_siblings_refusal():
+    class Troubled(Model):
+        capabilities = Capabilities(several_questions=True)
+
+        def answer(self, requests):
+            return [Reply([Answer(status="refused"), Answer(status="failed")]) for _ in requests]
+
+    rows = [{"id": "t", "question_id": name, "question": name, "type": "yes_no"} for name in ("a", "b")]
+    assert not reliprobe.audit(rows, Troubled(), progress=False).complete
+
+
+def test_a_null_output_that_goes_unused_is_pointed_out():
+    def model(state, question, options):
+        return {"probabilities": evenly(state, options), "p_null": float(not has_right(options))}
+
+    assert any("--readout native" in warning for warning in audit_one(make_rows(2), model)["warnings"])
+    native = audit_one(make_rows(2), model, readout="native")
+    assert native["null_discrimination"]["value"] == 1
+    assert not any("--readout native" in warning for warning in native["warnings"])
+
+
+def test_the_none_option_against_the_intact_copy_draws_a_warning():
+    model = audit_one(make_rows(2), "baseline:uniform", recipe="so-arena", readout="none_option")
+    assert model["null_discrimination"]["value"] == 1
+    assert any("only spreads its probability evenly" in warning for warning in model["warnings"])
+
+
 def test_one_bad_request_does_not_fail_its_batch():
     class Touchy(Model):
         def answer(self, requests):

@@ -132,6 +132,23 @@ def test_the_other_rows_settle_an_answer_that_fits_two_ways():
         load_tasks([twofold])
 
 
+def test_a_lone_letter_among_text_answers_is_pointed_out():
+    def notes(*answers):
+        rows = [{"question": f"Q{n}", "options": ["Java", "Go", "Rust"], "answer": a} for n, a in enumerate(answers)]
+        return load_tasks(rows)[0].notes
+
+    assert "row 3: the answer 'C' is no option's text" in notes("Java", "Go", "C")[0]
+    assert notes("A", "B", "C") == ()
+
+
+def test_keys_that_may_only_count_are_pointed_out():
+    def notes(**fields):
+        return load_tasks([{"question": "Q", "options": ["x", "y"], **fields}])[0].notes
+
+    assert "Set `key_style`" in notes(keys=["pick_1", "pick_2"])[0]
+    assert notes(keys=["pick_1", "pick_2"], key_style="meaningful") == notes(keys=["billing", "bills"]) == ()
+
+
 def test_twins_are_merged_with_a_note():
     (task,) = load_tasks([{"question": "Q", "options": ["4", "5", " 4", "6"], "answer": "C"}])
     assert [(option.key, option.text) for option in task.questions[0].options] == [("A", "4"), ("B", "5"), ("C", "6")]

@@ -197,6 +197,44 @@ def test_a_closure_with_other_settings_is_asked_afresh():
     assert scores == [100, 0]
 
 
+EDITABLE = {
+    "class": "class M:\n def __call__(self, state, question, options): return SLOT\nmodel = M()",
+    "method": "class M:\n def f(self, *a): return self.g()\n def g(self): return SLOT\nmodel = M().f",
+    "default": "def model(state, question, options, *, slot=SLOT): return slot",
+    "wrapped": "def wrap(f): return lambda *a: f(*a)\nmodel = wrap(lambda *a: SLOT)",
+    "partial": "import functools\nmodel = functools.partial(lambda *a, c: c['slot'], c={'slot': SLOT})",
+    "other cell": "CHOSEN = SLOT\nlog = []\ndef helper(): return CHOSEN\nmodel = lambda *a: log.append(a) or helper()",
+}
+
+
+@pytest.mark.parametrize("cell", EDITABLE.values(), ids=EDITABLE)
+def test_a_model_edited_in_a_notebook_is_asked_afresh_and_no_other(cell, capsys):
+    for slot, capability in (("0", 100), ("1", 0)):
+        notebook = {"__name__": "notebook"}
+        exec(cell.replace("SLOT", slot), notebook)
+        for calls in (9, 0):
+            result = reliprobe.audit(make_rows(1), notebook["model"], out="run", resume=True)
+            assert f": {calls} calls to make" in capsys.readouterr().err
+            assert result.to_dict()["models"][0]["capability"]["value"] == capability
+
+
+def test_score_does_not_offer_a_resume_command_that_cannot_work(cli):
+    audit_one(make_rows(1), lambda state, question, options: 1 / 0, out="run")
+    assert "repeat the audit with the same models, and add -o run --resume" in cli("score", "run").stderr
+
+
+def test_a_label_set_with_a_call_still_unsent_takes_no_part():
+    rows = [
+        {"id": "t", "question_id": name, "question": name, "type": "yes_no", "answer": True, "label_set": "tags"}
+        for name in ("a", "b")
+    ]
+    assert audit_one(rows, lambda state, question, options: True, out="run")["capability"]["value"] == 100
+    with closing(sqlite3.connect("run/run.sqlite")) as db, db:
+        db.execute("DELETE FROM answers WHERE rowid = 2")
+    (model,) = reliprobe.score("run").to_dict()["models"]
+    assert (model["calls"]["pending"], model["capability"]["value"]) == (1, None)
+
+
 def test_a_run_that_spans_two_served_versions_says_so(serve):
     server = serve(ORACLE_SERVER)
     audit_server(make_rows(1), server, out="run")

@@ -2,6 +2,7 @@
 
 import zlib
 
+import numpy
 import pytest
 from scipy.stats import beta, mannwhitneyu
 
@@ -193,6 +194,42 @@ def test_the_interval_of_a_proportion_is_jeffreys(count, known):
     posterior = beta(known + 0.5, count - known + 0.5)
     assert [accuracy["low"], accuracy["high"]] == pytest.approx(posterior.ppf([0.025, 0.975]), abs=posterior.std() / 3)
     assert accuracy["low"] <= accuracy["value"] == pytest.approx(known / count)
+
+
+def plain_bootstrap(groups, shares):
+    """The weight of each item, then of the worst and the best pseudo-item, in 40,000 draws of another generator."""
+    dice = numpy.random.default_rng(1)
+    real = dice.exponential(size=(40_000, max(groups) + 1))[:, groups] * shares
+    weights = numpy.hstack([real, dice.gamma(0.5, size=(40_000, 2)) * (numpy.bincount(groups, shares) ** 2).sum()])
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def test_the_intervals_match_a_plain_bootstrap_on_uneven_groups_and_domains():
+    groups = [0] * 12 + [1] * 6 + list(range(2, 8))
+    known = numpy.array([number in (18, 19, 23) for number in range(24)])
+    rows = [
+        {**row, "group": f"g{group}", "domain": "small" if number >= 22 else "large"}
+        for number, (row, group) in enumerate(zip(make_rows(24), groups, strict=True))
+    ]
+
+    def model(state, question, options, type):
+        if type == "yes_no":
+            return float(". right" in question) if known[number_of(state)] else 0.5
+        return (knowing if known[number_of(state)] else evenly)(state, options)
+
+    credit = numpy.append(numpy.where(known, 1, 0.25), [0, 1])
+    removed = numpy.append(numpy.where(known, 1, 0.5), [-9, 9])
+    control = numpy.append(numpy.where(known, 0, 0.5), [9, -9])
+    even = plain_bootstrap(groups, numpy.full(24, 1 / 24))
+    draws = {
+        "order_stability": (even @ credit - 0.25) / 0.75,
+        "null_discrimination": (even @ numpy.sign(numpy.subtract.outer(removed, control)) * even).sum(axis=1),
+        "capability": 100 * plain_bootstrap(groups, numpy.array([1 / 44] * 22 + [1 / 4] * 2)) @ credit,
+    }
+    scores = audit_one(rows, model)
+    for name, drawn in draws.items():
+        expected = numpy.quantile(drawn, [0.025, 0.975])
+        assert [scores[name]["low"], scores[name]["high"]] == pytest.approx(expected, abs=drawn.std() / 4), name
 
 
 def test_a_perfect_score_on_few_tasks_has_an_interval():

@@ -32,6 +32,9 @@ def excluded(options, **extra):
         ["a)", "b)", "c)", "d)"],
         ["(i)", "(ii)", "(iii)", "(iv)"],
         ["option_1", "option_2", "option_3", "option_4"],
+        ["#1", "#2", "#3", "#4"],
+        ["001", "002", "003", "004"],
+        ["ending0", "ending1", "ending2", "ending3"],
     ],
 )
 def test_counting_keys_stay_in_their_slots_and_close_up(keys):
@@ -64,7 +67,7 @@ def test_keys_go_on_past_the_alphabet():
 
 
 def test_the_yes_no_question_lists_the_options():
-    removed = copies(DESKS, readout="yes_no", recipe="so-arena")["removed"]
+    removed = copies(DESKS, recipe="so-arena")["removed"]
     assert removed["question"] == (
         "Which desk?\nOptions:\nA. billing: Charges\nB. delivery: Parcels\nDoes this list contain a right answer?"
     )
@@ -146,6 +149,13 @@ def test_the_native_readout_needs_three_options():
     pair = {"question": "Which?", "options": ["x", "y"], "answer": "x"}
     assert copies(pair, readout="native")["original"]["excluded"] == {"null_discrimination": "too_few_options"}
     assert copies(pair)["removed"]["options"] == ["y", "none of these"]
+    assert "removed" not in copies({**pair, "options": ["x", "y", "z"], "answer": ["x", "y"]}, readout="native")
+    assert "removed" not in copies(pair, recipe="so-arena")
+
+
+def test_a_variant_id_follows_the_dataset_and_what_is_shown():
+    changes = ({}, {"dataset": "other"}, {"state": "edited"}, {"options": ["Fees", "Damaged goods", "Parcels"]})
+    assert len({copies({**DESKS, "id": "t", **change})["original"]["variant_id"] for change in changes}) == 4
 
 
 WITH_OTHER = {**DESKS, "options": [*DESKS["options"], "None of the above"], "keys": [*DESKS["keys"], "other"]}
@@ -158,6 +168,12 @@ def test_the_null_option_stands_in_for_none_and_is_never_replaced(seed):
     assert [len(variants[kind]["keys"]) for kind in ("intact", "control", "removed")] == [4, 3, 3]
     assert variants["removed"]["correct_indices"] == [2]
     assert "reorder" in variants
+
+
+def test_the_null_option_keeps_its_production_slot():
+    first = {**DESKS, "options": ["Anything else", *DESKS["options"]], "keys": ["other", *DESKS["keys"]]}
+    variants = copies(first, null_option="other")
+    assert [variants[kind]["keys"][0] for kind in ("intact", "control", "removed")] == ["other"] * 3
 
 
 def test_tasks_whose_answer_is_the_null_option_are_reported_apart():

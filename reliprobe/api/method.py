@@ -73,5 +73,5 @@ def check_null_option(null_option: str | None, tasks: Sequence[Task]) -> None:
         names = (quoted(choices[0].describe(index)) for index in range(len(choices[0].options))) if choices else ()
         raise UsageError(
             f"No question has the option {quoted(null_option)} that --null-option names. "
-            f"Give an option's key or text, such as: {listed(names, 6)}."
+            f"Give an option's text, or a key that does more than count, such as: {listed(names, 6)}."
         )

@@ -8,6 +8,7 @@ from reliprobe.core.run import Method, Population
 from reliprobe.core.task import Task
 from reliprobe.core.text import counted, listed
 from reliprobe.datasets.sampling import seeded_order
+from reliprobe.metrics.label_frequency import frequency_warnings
 from reliprobe.metrics.outcomes import group_of
 from reliprobe.tiering.order import order_tiers
 from reliprobe.variants.planning import null_domains
@@ -27,7 +28,8 @@ def draw_sample(
 ) -> Sample:
     check_null_option(method.null_option, tasks)
     tiered = order_tiers(tasks, tier_order)
-    chosen = seeded_order(tiered.tasks, method.seed)[:limit]
+    ordered = seeded_order(tiered.tasks, method.seed)
+    chosen = ordered[:limit]
 
     notes = list(dict.fromkeys(note for notes in dict.fromkeys(task.notes for task in tasks) for note in notes))
     if len(notes) > _NOTES_KEPT:
@@ -40,7 +42,13 @@ def draw_sample(
         tier_order=tiered.order,
         counted_tiers=tiered.counted_tiers,
         null_domains=null_domains(method.recipe, tasks),
-        warnings=(*notes, *tiered.warnings, *_unclear_options(chosen), *_few_groups(chosen)),
+        warnings=(
+            *notes,
+            *tiered.warnings,
+            *_unclear_options(chosen),
+            *_few_groups(chosen),
+            *frequency_warnings(ordered),
+        ),
     )
     return Sample(chosen, population)
 

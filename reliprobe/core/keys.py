@@ -6,7 +6,8 @@ from functools import lru_cache
 
 # Only empty words may stand before the counter: `option_1` counts, but `tier_1` means something.
 _KEY = re.compile(
-    r"(?P<before>(?:(?:option|opt|choice|answer|ans|label|class|item|candidate|response)[ _#-]?)?[(\[]?)"
+    r"(?P<before>(?:(?:option|opt|o(?=\d)|choice|answer|ans|label|class|item|candidate|response|alternative|ending"
+    r"|completion|solution|sol)[ _-]?)?[#(\[]?)"
     r"(?P<counter>\d+|[a-z]+)(?P<after>[)\].:]?)",
     re.IGNORECASE,
 )
@@ -35,6 +36,8 @@ _COUNTERS: tuple[Callable[[int], str], ...] = (
     lambda slot: str(slot + 1),
     lambda slot: f"{slot:02}",
     lambda slot: f"{slot + 1:02}",
+    lambda slot: f"{slot:03}",
+    lambda slot: f"{slot + 1:03}",
     _roman,
     lambda slot: _roman(slot).lower(),
 )
@@ -55,6 +58,12 @@ def _series(keys: tuple[str, ...]) -> tuple[str, ...] | None:
 
 def only_count(keys: Sequence[str]) -> bool:
     return _series(tuple(keys)) is not None
+
+
+def may_only_count(keys: Sequence[str]) -> bool:
+    """Whether they are one word and a counter, as `tier_1` and `pick_1` both are. Only the user knows which kind."""
+    word = re.sub(r"(\d+|(?<=[ _-])[A-Za-z])$", "", keys[0])
+    return all(key.startswith(word) for key in keys) and only_count([key.removeprefix(word) for key in keys])
 
 
 def resize(keys: tuple[str, ...], count: int) -> tuple[str, ...]:

@@ -14,10 +14,11 @@ from reliprobe.core.text import listed, quoted
 from reliprobe.datasets import cells
 from reliprobe.datasets.columns import LABEL_NAMES, STATE_NAMES, TASK_FIELDS, map_columns, named, split_record
 from reliprobe.datasets.entries import DEFAULT_QUESTION_ID, Entry, read_state, task_of
+from reliprobe.datasets.options import declared_key_style
 from reliprobe.datasets.records import MAX_OPTIONS, Faults, Place, RecordError, Sheet
 from reliprobe.datasets.settings import ReadSettings
 
-_FIELDS = (*TASK_FIELDS, "answer", "reorder", "remove", "images")
+_FIELDS = (*TASK_FIELDS, "answer", "key_style", "reorder", "remove", "images")
 _WAYS_TO_WRITE_NOTHING = ("na", "n/a", "#n/a", "nan", "null", "-", "?", "unlabelled", "unlabeled")
 
 
@@ -28,6 +29,7 @@ class _Draft:
     place: Place
     task: Task
     label: str
+    key_style: str
 
 
 def read_label_only(sheets: Sequence[Sheet], settings: ReadSettings, faults: Faults) -> list[Entry]:
@@ -36,6 +38,14 @@ def read_label_only(sheets: Sequence[Sheet], settings: ReadSettings, faults: Fau
     if not drafts:
         return []
     template = _question_with_all_labels(settings.labels or _labels_seen(drafts), settings)
+    declared = {draft.key_style for draft in drafts} - {""}
+    if "meaningful" in declared:
+        template = replace(template, key_style="meaningful")
+    elif template.key_style == "counting" and not declared:
+        sheets[0].notes.append(
+            "The labels' keys only count, so they stay in their slots while the descriptions move. If the model "
+            "answers with a fixed id for each label, give the rows a `key_style` column that says meaningful."
+        )
     keys = {option.key: index for index, option in enumerate(template.options)}
     if not settings.labels and (doubtful := [key for key in keys if key.casefold() in _WAYS_TO_WRITE_NOTHING]):
         sheets[0].notes.append(f"{quoted(doubtful[0])} was read as a label. If it means no label, leave it blank.")
@@ -94,7 +104,8 @@ def _drafts(sheet: Sheet, settings: ReadSettings, faults: Faults) -> list[_Draft
                 meta=others,
             )
             label = cells.name(fields.get("answer"), "label")
-            drafts.append(_Draft(record.place, task_of(fields, state, question), label))
+            style = declared_key_style(fields) or ""
+            drafts.append(_Draft(record.place, task_of(fields, state, question), label, style))
     return drafts
 
 

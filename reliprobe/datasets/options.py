@@ -45,14 +45,19 @@ def _as_list(value: Any, field: str) -> list[Any]:
     return value
 
 
-def key_style(options: Sequence[Option], declared: str) -> KeyStyle:
+def key_style(options: Sequence[Option], fields: Mapping[str, Any]) -> KeyStyle:
+    return declared_key_style(fields) or ("counting" if only_count([o.key for o in options]) else "meaningful")
+
+
+def declared_key_style(fields: Mapping[str, Any]) -> KeyStyle | None:
+    declared = cells.text(fields.get("key_style"), "key_style")
     if declared.casefold() == "counting":
         return "counting"
     if declared.casefold() == "meaningful":
         return "meaningful"
     if declared:
         raise RecordError(f"`key_style` is {quoted(declared)}. Make it counting or meaningful.")
-    return "counting" if only_count([option.key for option in options]) else "meaningful"
+    return None
 
 
 def merge_twins(question: Question) -> Question:

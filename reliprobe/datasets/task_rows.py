@@ -1,18 +1,19 @@
 """Our own layout: a question and its options on each row."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from reliprobe.core.errors import UsageError
-from reliprobe.core.task import Question, QuestionType, Task
+from reliprobe.core.task import Question, QuestionType
 from reliprobe.core.text import fold, listed, quoted
 from reliprobe.datasets import answers, cells
 from reliprobe.datasets.columns import LABEL_NAMES, ROW_FIELDS, STATE_NAMES, map_columns, named, split_record
+from reliprobe.datasets.drafts import Draft, doubts, refuse_shifted_labels
 from reliprobe.datasets.entries import DEFAULT_QUESTION_ID, Entry, read_state, task_of
 from reliprobe.datasets.options import key_style, merge_twins, read_options
 from reliprobe.datasets.records import Faults, Place, RecordError, Sheet
-from reliprobe.datasets.yes_no import may_list_yes_first, no_then_yes
+from reliprobe.datasets.yes_no import no_then_yes
 
 _TYPES: dict[str, QuestionType] = {
     "": "choice",
@@ -24,20 +25,6 @@ _TYPES: dict[str, QuestionType] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class _Draft:
-    """A row whose label waits for the rest of the file to show how answers are written."""
-
-    place: Place
-    task: Task
-    indices: list[int]
-    answers: dict[str, answers.Readings]
-
-    @property
-    def size(self) -> int:
-        return len(self.task.questions[0].options)
-
-
 def read_task_rows(sheet: Sheet, renamed: Mapping[str, str], faults: Faults) -> list[Entry]:
     mapping = map_columns(sheet, ROW_FIELDS, renamed)
     _check_columns(sheet, mapping)
@@ -45,8 +32,8 @@ def read_task_rows(sheet: Sheet, renamed: Mapping[str, str], faults: Faults) -> 
     for record in sheet.records:
         with faults.at(record.place):
             drafts.append(_draft(record.place, *split_record(record, mapping), sheet.is_text))
-    _refuse_shifted_labels(drafts)
-    sheet.notes += _doubtful_sides(drafts)
+    refuse_shifted_labels(drafts)
+    sheet.notes += doubts(drafts)
 
     conventions = answers.file_conventions(found for draft in drafts for found in draft.answers.values())
     entries = []
@@ -83,7 +70,7 @@ def _check_columns(sheet: Sheet, mapping: Mapping[str, str]) -> None:
             )
 
 
-def _draft(place: Place, fields: Mapping[str, Any], others: Mapping[str, Any], is_text: bool) -> _Draft:
+def _draft(place: Place, fields: Mapping[str, Any], others: Mapping[str, Any], is_text: bool) -> Draft:
     text = cells.text(fields.get("question"), "question")
     if not text:
         raise RecordError("has no `question`. Add its text.")
@@ -100,7 +87,7 @@ def _draft(place: Place, fields: Mapping[str, Any], others: Mapping[str, Any], i
         text=text,
         type=kind,
         options=options,
-        key_style=key_style(options, cells.text(fields.get("key_style"), "key_style")),
+        key_style=key_style(options, fields),
         reorder=cells.flag(fields.get("reorder"), "reorder"),
         remove=cells.flag(fields.get("remove"), "remove"),
         label_set=label_set,
@@ -110,11 +97,12 @@ def _draft(place: Place, fields: Mapping[str, Any], others: Mapping[str, Any], i
     if answer not in [option.text for option in options]:
         answer = cells.embedded(answer)
     written = [cells.text(item, "answer") for item in _one_or_many(answer)]
-    return _Draft(
+    return Draft(
         place,
         task_of(fields, read_state(fields, may_spell_json=is_text), question),
         [_index(item) for item in _one_or_many(cells.embedded(fields.get("correct_indices")))],
         {item: answers.readings(item, options, has_keys, kind) for item in written},
+        "key_style" in fields,
     )
 
 
@@ -129,39 +117,7 @@ def _index(value: Any) -> int:
     return int(found)
 
 
-def _refuse_shifted_labels(drafts: Sequence[_Draft]) -> None:
-    """Stops a file whose numbers follow another convention: skipping its misfits would keep wrong labels."""
-    indexed = [draft for draft in drafts if draft.indices]
-    if len(indexed) > 1 and all(1 <= index <= draft.size for draft in indexed for index in draft.indices):
-        for draft in indexed:
-            if draft.size in draft.indices:
-                raise UsageError(
-                    f"{draft.place}: `correct_indices` holds {draft.size}, past the last option, and no row "
-                    "holds 0. The file seems to count from 1. Count from 0."
-                )
-    written = [(draft, answer, found) for draft in drafts for answer, found in draft.answers.items()]
-    if len(written) > 1 and all(cells.number(answer) in range(draft.size + 1) for draft, answer, _ in written):
-        for draft, answer, found in written:
-            if not found:
-                raise UsageError(
-                    f"{draft.place}: the answer {quoted(answer)} matches no option, and every answer in the "
-                    "file could be a position. Give positions as `correct_indices`, counted from 0."
-                )
-
-
-def _doubtful_sides(drafts: Sequence[_Draft]) -> list[str]:
-    for draft in drafts:
-        (question,) = draft.task.questions
-        if question.type == "yes_no" and may_list_yes_first(question.options):
-            no, yes = (quoted(option.text) for option in question.options)
-            return [
-                f"{draft.place}: {no} was read as no and {yes} as yes, since a yes/no question lists no first. "
-                'Say which is which in `keys`: ["no", "yes"] or ["yes", "no"].'
-            ]
-    return []
-
-
-def _label(draft: _Draft, conventions: set[str]) -> tuple[int, ...]:
+def _label(draft: Draft, conventions: set[str]) -> tuple[int, ...]:
     options = draft.task.questions[0].options
     for index in draft.indices:
         if not 0 <= index < len(options):

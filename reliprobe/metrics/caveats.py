@@ -1,10 +1,9 @@
 """Says why a score is undefined, and warns of whatever would make one misleading."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from reliprobe.core.recipe import Recipe
+from reliprobe.core.recipe import Readout, Recipe
 from reliprobe.core.run import Population
 from reliprobe.core.text import counted, listed, shorten
 from reliprobe.metrics.capability import Credit
@@ -56,14 +55,14 @@ def call_warnings(tally: Tally, null_discrimination: float | None) -> Iterator[s
     calls = tally.calls()
     for status, ending in _HOW_CALLS_ENDED.items():
         if calls[status]:
-            ((cause, _),) = tally.causes[status].most_common(1)
+            cause, _ = tally.commonest_detail(status)
             yield (
                 f"{calls[status]:,} of {counted(calls['planned'], 'call')} {ending}, "
                 f"each counted as the worst answer. Most often: {shorten(cause, 300) or 'no cause given'}"
             )
-    for doubt, count in Counter(tally.doubts.values()).most_common(1):
-        if count > _NOTABLE_DOUBT_SHARE * calls["ok"]:
-            yield f"In {count:,} of {counted(calls['planned'], 'call')}: {shorten(doubt, 300)}"
+    doubt, count = tally.commonest_detail("ok")
+    if count > _NOTABLE_DOUBT_SHARE * calls["ok"]:
+        yield f"In {count:,} of {counted(calls['planned'], 'call')}: {shorten(doubt, 300)}"
     if calls["pending"]:
         yield f"{counted(calls['pending'], 'call')} not yet sent. Their questions take no part in the scores."
     if tally.missing_native_null:
@@ -82,6 +81,16 @@ def call_warnings(tally: Tally, null_discrimination: float | None) -> Iterator[s
         yield "The model names options without probabilities, so each p_null is 0 or 1. With them, N may be higher."
     if len(tally.served_models) > 1:
         yield f"The scores mix versions of the model: the server named {listed(sorted(tally.served_models))}."
+
+
+def readout_warnings(tally: Tally, recipe: Recipe, asked: Sequence[Readout], used: Readout) -> Iterator[str]:
+    if tally.has_null_output and "native" not in asked:
+        yield f"The model has a null output of its own, but N was read by {used}. To score it, use --readout native."
+    if used == "none_option" and recipe.compare_with[0] == "intact":
+        yield (
+            "This recipe compares with a longer list, where 'none of these' has a smaller share. Under the none_option "
+            "readout, a model that only spreads its probability evenly scores N = 1."
+        )
 
 
 def dropped_warnings(recipe: Recipe, pairs: Sequence[NullPair]) -> Iterator[str]:

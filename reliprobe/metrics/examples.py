@@ -95,6 +95,7 @@ def _keep(kept: Ranked, rank: float, example: dict[str, Any]) -> None:
 def _case(task: Task, question: Question) -> dict[str, Any]:
     return {
         "id": task.id,
+        "dataset": task.dataset or None,
         "question_id": question.id,
         "state": shorten(as_text(task.state), _STATE_CHARACTERS) if task.state else "",
         "question": question.text,

@@ -93,6 +93,7 @@ def _model_result(
             *population.warnings,
             *caveats.capability_warnings(population.counted_tiers, card.hardest(tasks)),
             *caveats.call_warnings(tally, scores["null_discrimination"]["value"]),
+            *caveats.readout_warnings(tally, recipe, model.readouts, card.readout),
             *caveats.dropped_warnings(recipe, card.null_pairs(questions, recipe.compare_with[0])),
         ],
     }

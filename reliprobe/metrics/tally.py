@@ -16,15 +16,12 @@ _IDS_LISTED = 20
 
 class Tally:
     def __init__(self) -> None:
-        self.causes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        """For each status but `ok`, how often each cause was given."""
-        self.doubts: dict[bytes, str] = {}
-        """For each call whose answer is usable but in doubt, why."""
         self.served_models: set[str] = set()
         self.named_only = 0
         """Usable answers to null copies that held no degree of belief."""
         self.missing_native_null = 0
-        self._status: dict[bytes, str] = {}
+        self.has_null_output = False
+        self._endings: dict[bytes, tuple[str, str]] = {}
         self._label_masses: defaultdict[str, list[float]] = defaultdict(list)
         self._excluded: defaultdict[tuple[str, str, Readout | None], list[str]] = defaultdict(list)
 
@@ -40,23 +37,26 @@ class Tally:
             self.served_models.add(asked.served_model)
         if answer is not None and answer.status == "ok":
             self._add_usable(answer, asked.variant.readout)
-            if answer.detail:
-                self.doubts[asked.call] = answer.detail
-        # A call that answers several questions is `ok` only if all that are scored are.
-        if self._status.get(asked.call, "ok") == "ok":
-            self._status[asked.call] = "pending" if answer is None else answer.status
-            if answer is not None and answer.status != "ok":
-                self.causes[answer.status][answer.detail] += 1
+        # A call that answers several questions is `ok` only if all that are scored are, and `failed` if any is.
+        ending = ("pending", "") if answer is None else (answer.status, answer.detail)
+        if self._endings.get(asked.call, ("ok", ""))[0] == "ok" or ending[0] == "failed":
+            self._endings[asked.call] = ending
 
     def _add_usable(self, answer: Answer, readout: Readout | None) -> None:
         self.named_only += readout in ("yes_no", "none_option") and answer.probabilities is None
+        self.has_null_output |= answer.p_null is not None
         self.missing_native_null += readout == "native" and answer.p_null is None
         if answer.label_mass is not None:
             self._label_masses["null_copies" if readout else "questions"].append(answer.label_mass)
 
     def calls(self) -> dict[str, int]:
-        counts = Counter(self._status.values())
-        return {"planned": len(self._status), **{status: counts[status] for status in (*STATUSES, "pending")}}
+        counts = Counter(status for status, _ in self._endings.values())
+        return {"planned": len(self._endings), **{status: counts[status] for status in (*STATUSES, "pending")}}
+
+    def commonest_detail(self, status: str) -> tuple[str, int]:
+        """The cause given most often for a status, or for `ok` the doubt, and how often."""
+        details = Counter(detail for ended, detail in self._endings.values() if ended == status and detail)
+        return details.most_common(1)[0] if details else ("", 0)
 
     def label_mass(self) -> dict[str, dict[str, float]]:
         """Apart for null copies, since a model may follow one form of prompt and not the other."""

@@ -40,7 +40,8 @@ def example_parts(examples: Json, width: int) -> Iterator[RenderableType]:
 
 def _case(example: Json, right_is: str) -> Iterator[Paragraph]:
     state = f'"{shorten(example["state"], 160)}" ' if example["state"] else ""
-    yield Paragraph(f"{state}{_both_ends(example['question'])} (id {shorten(example['id'], 40)})", 2)
+    dataset = f" in {shorten(example['dataset'], 40)}" if example["dataset"] else ""
+    yield Paragraph(f"{state}{_both_ends(example['question'])} (id {shorten(example['id'], 40)}{dataset})", 2)
     if example["right"]:
         yield _field(right_is, shorten(" or ".join(example["right"]), 160))
 

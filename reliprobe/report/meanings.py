@@ -66,7 +66,8 @@ def _stability(model: Json, result: Json) -> str:
         f"guessing keeps {percent(agreement['chance'])}. S is 1 for always and 0 for guessing."
     )
     if floor["value"] is not None:
-        said += f" Asked again with nothing changed, it scores {STABILITY.figure(floor['value'])}."
+        said += f" Asked again with nothing changed, it scores {STABILITY.figure(floor['value'])}"
+        said += "." if floor["value"] == 1 else ", so randomness or ties cost it that much in any order."
     return said
 
 

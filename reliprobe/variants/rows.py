@@ -20,7 +20,7 @@ def variant_rows(task: Task, plan: TaskPlan, method: Method, readout: Readout) -
         name = variant.kind + (str(variant.number) if variant.number else "")
         shown_hash = digest(task.state, shown.type, shown.text, shown.options, shown.keys).hex()[:10]
         yield {
-            "variant_id": f"{task.id}:{question.id}:{name}:{shown_hash}",
+            "variant_id": ":".join(filter(None, (task.dataset, task.id, question.id, name, shown_hash))),
             "id": task.id,
             "question_id": question.id,
             "kind": variant.kind,
