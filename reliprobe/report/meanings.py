@@ -67,7 +67,7 @@ def _stability(model: Json, result: Json) -> str:
     )
     if floor["value"] is not None:
         said += f" Asked again with nothing changed, it scores {STABILITY.figure(floor['value'])}"
-        said += "." if floor["value"] == 1 else ", so randomness or ties cost it that much in any order."
+        said += "." if floor["value"] == 1 else "; what that lacks of 1 is randomness or ties, not order."
     return said
 
 
