@@ -12,13 +12,12 @@ from reliprobe.core.model import RemoteModel
 from reliprobe.core.recipe import READOUTS, Recipe
 from reliprobe.core.run import Method, ModelEntry
 from reliprobe.core.text import counted
-from reliprobe.core.variant import Variant
 from reliprobe.report.progress import Progress, duration
 from reliprobe.runner.calls import Call, Limits, Source, Stop
 from reliprobe.runner.running import Job, run_jobs
 from reliprobe.runner.store import PlannedTask, RunStore
 from reliprobe.variants.planning import Planner
-from reliprobe.variants.rendering import render, show
+from reliprobe.variants.rendering import as_given, render
 
 DEFAULT_CONCURRENCY = 8
 
@@ -44,15 +43,9 @@ def _planned(sample: Sample, planner: Planner, recipe: Recipe) -> Iterator[Plann
 
 def warn_of_limits(sample: Sample, method: Method, contenders: Sequence[Contender], progress: Progress) -> None:
     """Before any call, since a model that can take none of the questions is not worth waiting for."""
+    questions = [as_given(question, method.recipe) for task in sample.tasks for question in task.questions]
     for contender in contenders:
-        objections = [
-            objection
-            for task in sample.tasks
-            for question in task.questions
-            if (original := Variant(question.id, "original", tuple(range(len(question.options)))))
-            and (objection := contender.loaded.model.capabilities.objection(show(question, original, method.recipe)))
-        ]
-        if objections:
+        if objections := list(filter(None, map(contender.loaded.model.capabilities.objection, questions))):
             progress.say(
                 f"Warning: {contender.entry.name} cannot take {counted(len(objections), 'question')}: {objections[0]}."
             )

@@ -68,12 +68,10 @@ def load_tasks(
         question, described, options, null_option, fields or {}, seed, skip_invalid, str(label_file or "")
     )
     faults = Faults()
-    notes: list[str] = []
     if paths := source_names(items):
-        sheets = _named_sheets(paths, label_file, settings, faults, notes)
+        sheets = _named_sheets(paths, label_file, settings, faults)
     else:
         sheets = [memory_sheet(items, "the data", faults)]
-    sheets[0] = replace(sheets[0], notes=[*notes, *sheets[0].notes])
     return read_tasks(sheets, settings, faults)
 
 
@@ -100,11 +98,10 @@ def source_names(items: Sequence[Any]) -> tuple[str, ...]:
     return tuple(map(os.fspath, items)) if all(isinstance(item, str | os.PathLike) for item in items) else ()
 
 
-def _named_sheets(
-    names: Sequence[str], label_file: Path | None, settings: ReadSettings, faults: Faults, notes: list[str]
-) -> list[Sheet]:
+def _named_sheets(names: Sequence[str], label_file: Path | None, settings: ReadSettings, faults: Faults) -> list[Sheet]:
     known = known_columns(settings.fields)
     sheets: dict[object, Sheet] = {}
+    notes: list[str] = []
     for name in dict.fromkeys(names):
         if name.startswith(SUITE):
             sheets[name] = memory_sheet(suite_rows(name.removeprefix(SUITE)), name, faults)
@@ -114,7 +111,8 @@ def _named_sheets(
         for file in files:
             if file.resolve() not in sheets:
                 sheets[file.resolve()] = file_sheet(file, known, faults)
-    return list(sheets.values())
+    first, *rest = sheets.values()
+    return [replace(first, notes=[*notes, *first.notes]), *rest]
 
 
 def _checked_tasks(items: list[Any]) -> list[Task]:

@@ -68,8 +68,10 @@ def hazard_detector() -> HazardDetector:
 
 
 def check_null_option(null_option: str | None, tasks: Sequence[Task]) -> None:
+    if not null_option:
+        return
     choices = [question for task in tasks for question in task.questions if question.type == "choice"]
-    if null_option and all(question.find(null_option) is None for question in choices):
+    if all(question.find(null_option) is None for question in choices):
         names = (quoted(choices[0].describe(index)) for index in range(len(choices[0].options))) if choices else ()
         raise UsageError(
             f"No question has the option {quoted(null_option)} that --null-option names. "

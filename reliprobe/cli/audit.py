@@ -16,6 +16,7 @@ from click.core import ParameterSource
 import reliprobe
 from reliprobe.cli.outcome import INCOMPLETE, INTERRUPTED, clear_errors, json_option, show, tell
 from reliprobe.core.errors import Interrupted, UsageError
+from reliprobe.core.recipe import READOUTS
 
 _EXAMPLES = """\b
 Examples:
@@ -39,7 +40,7 @@ Examples:
 @click.option("--recipe", metavar="NAME_OR_FILE", help="standard, quick, so-arena or a TOML file.  [default: standard]")
 @click.option(
     "--readout",
-    type=click.Choice(["yes_no", "none_option", "native"]),
+    type=click.Choice(READOUTS),
     help="How to ask whether the right option is missing.  [default: by recipe and model]",
 )
 @click.option("--null-option", metavar="KEY", help="The tasks' own catch-all, used in place of 'none of these'.")

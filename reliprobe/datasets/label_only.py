@@ -2,19 +2,19 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import log
 
 from reliprobe.core.errors import UsageError
-from reliprobe.core.keys import only_count, resize
+from reliprobe.core.keys import only_count
 from reliprobe.core.seeding import Dice, digest
-from reliprobe.core.task import Option, Question, Task
+from reliprobe.core.task import KeyStyle, Option, Question, Task
 from reliprobe.core.text import listed, quoted
 from reliprobe.datasets import cells
 from reliprobe.datasets.columns import LABEL_NAMES, STATE_NAMES, TASK_FIELDS, map_columns, named, split_record
 from reliprobe.datasets.entries import DEFAULT_QUESTION_ID, Entry, read_state, task_of
-from reliprobe.datasets.options import declared_key_style
+from reliprobe.datasets.options import declared_key_style, kept_options
 from reliprobe.datasets.records import MAX_OPTIONS, Faults, Place, RecordError, Sheet
 from reliprobe.datasets.settings import ReadSettings
 
@@ -29,7 +29,7 @@ class _Draft:
     place: Place
     task: Task
     label: str
-    key_style: str
+    key_style: KeyStyle | None
 
 
 def read_label_only(sheets: Sequence[Sheet], settings: ReadSettings, faults: Faults) -> list[Entry]:
@@ -38,28 +38,17 @@ def read_label_only(sheets: Sequence[Sheet], settings: ReadSettings, faults: Fau
     if not drafts:
         return []
     template = _question_with_all_labels(settings.labels or _labels_seen(drafts), settings)
-    declared = {draft.key_style for draft in drafts} - {""}
+    declared = {draft.key_style for draft in drafts} - {None}
     if "meaningful" in declared:
         template = replace(template, key_style="meaningful")
-    elif template.key_style == "counting" and not declared:
-        sheets[0].notes.append(
-            "The labels' keys only count, so they stay in their slots while the descriptions move. If the model "
-            "answers with a fixed id for each label, give the rows a `key_style` column that says meaningful."
-        )
     keys = {option.key: index for index, option in enumerate(template.options)}
-    if not settings.labels and (doubtful := [key for key in keys if key.casefold() in _WAYS_TO_WRITE_NOTHING]):
-        sheets[0].notes.append(f"{quoted(doubtful[0])} was read as a label. If it means no label, leave it blank.")
     labelled: list[tuple[_Draft, int | None]] = []
     for draft in drafts:
         with faults.at(draft.place):
             labelled.append((draft, _find_label(draft.label, keys, template)))
 
     frequency = Counter(label for _, label in labelled)
-    if settings.label_file and not frequency[0] and set(frequency) - {None}:
-        sheets[0].notes.append(
-            f"{settings.label_file}: its first label, {quoted(template.options[0].key)}, is no row's label. "
-            "If that line is a header or a title, remove it: the model is shown it as an option."
-        )
+    sheets[0].notes += _doubts(template, frequency, settings, declares_key_style=bool(declared))
     catch_all = template.find(settings.null_option) if settings.null_option else None
     entries = []
     for draft, label in labelled:
@@ -70,7 +59,7 @@ def read_label_only(sheets: Sequence[Sheet], settings: ReadSettings, faults: Fau
             key = "" if label is None else options[label].key
             dice = Dice(settings.seed, "options", draft.task.id or content, key)
             shown = _draw(settings.options, {label, catch_all}, [frequency[index] for index in shown], dice)
-            options = _subset(template, shown)
+            options = kept_options(template, shown)
         question = replace(
             draft.task.questions[0],
             options=options,
@@ -79,6 +68,25 @@ def read_label_only(sheets: Sequence[Sheet], settings: ReadSettings, faults: Fau
         )
         entries.append(Entry(draft.place, replace(draft.task, questions=(question,)), content))
     return entries
+
+
+def _doubts(
+    template: Question, frequency: Counter[int | None], settings: ReadSettings, *, declares_key_style: bool
+) -> Iterator[str]:
+    """Readings of the label list that follow the rules, but may not be what was meant."""
+    keys = [option.key for option in template.options]
+    if template.key_style == "counting" and not declares_key_style:
+        yield (
+            "The labels' keys only count, so they stay in their slots while the descriptions move. If the model "
+            "answers with a fixed id for each label, give the rows a `key_style` column that says meaningful."
+        )
+    if not settings.labels and (doubtful := [key for key in keys if key.casefold() in _WAYS_TO_WRITE_NOTHING]):
+        yield f"{quoted(doubtful[0])} was read as a label. If it means no label, leave it blank."
+    if settings.label_file and not frequency[0] and set(frequency) - {None}:
+        yield (
+            f"{settings.label_file}: its first label, {quoted(keys[0])}, is no row's label. "
+            "If that line is a header or a title, remove it: the model is shown it as an option."
+        )
 
 
 def _drafts(sheet: Sheet, settings: ReadSettings, faults: Faults) -> list[_Draft]:
@@ -104,19 +112,20 @@ def _drafts(sheet: Sheet, settings: ReadSettings, faults: Faults) -> list[_Draft
                 meta=others,
             )
             label = cells.name(fields.get("answer"), "label")
-            style = declared_key_style(fields) or ""
+            style = declared_key_style(fields)
             drafts.append(_Draft(record.place, task_of(fields, state, question), label, style))
     return drafts
 
 
 def _map_text_and_label(sheet: Sheet, settings: ReadSettings) -> dict[str, str]:
-    if named(sheet.columns(), ["options"]):
+    columns = sheet.columns()
+    if named(columns, ["options"]):
         raise UsageError(f"{sheet.name}: has its own `options`, so it needs no --question. Leave that out.")
     mapping = map_columns(sheet, _FIELDS, settings.fields)
     for field, what, names in (("state", "text", (*STATE_NAMES, "question")), ("answer", "label", LABEL_NAMES)):
         if field in mapping.values():
             continue
-        unused = [column for column in sheet.columns() if column not in mapping]
+        unused = [column for column in columns if column not in mapping]
         found = named(unused, [what]) or named(unused, names)
         if field == "answer" and not found:
             found = [column for column in unused if _holds_labels(sheet, column, settings.labels)]
@@ -126,12 +135,10 @@ def _map_text_and_label(sheet: Sheet, settings: ReadSettings) -> dict[str, str]:
             other_way = ", or add a header row" if field == "state" else ", or list the labels in --labels FILE"
             raise UsageError(
                 f"{sheet.name}: cannot tell which column holds the {what}, among "
-                f"{listed(map(quoted, found or sheet.columns()))}. "
+                f"{listed(map(quoted, found or columns))}. "
                 f"Name it with --field {field}=COLUMN{'' if found else other_way}."
             )
-    if unused := named(
-        (column for column in sheet.columns() if column not in mapping), (*STATE_NAMES, "subject", "title")
-    ):
+    if unused := named((column for column in columns if column not in mapping), (*STATE_NAMES, "subject", "title")):
         state_column = next(column for column, field in mapping.items() if field == "state")
         sheet.notes.append(
             f"{sheet.name}: the model sees the column {quoted(state_column)}, not {listed(map(quoted, unused))}."
@@ -213,11 +220,3 @@ def _draw(count: int, always: set[int | None], frequency: Sequence[int], dice: D
         return index not in always, not frequency[index], -log(1 - dice.fraction()) / (frequency[index] or 1)
 
     return dice.shuffled(sorted(range(len(frequency)), key=waiting_time)[:count])
-
-
-def _subset(template: Question, shown: Sequence[int]) -> tuple[Option, ...]:
-    options = template.options
-    if template.key_style == "meaningful":
-        return tuple(options[index] for index in shown)
-    keys = resize(tuple(option.key for option in options), len(shown))
-    return tuple(Option(key, options[index].text) for key, index in zip(keys, shown, strict=True))

@@ -68,9 +68,15 @@ def merge_twins(question: Question) -> Question:
         return question
     if question.type != "choice" or len(distinct) < 2:
         raise RecordError(f"its options {quoted(names)} repeat each other. Make them differ.")
-    options = [question.options[names.index(name)] for name in distinct]
-    if question.key_style == "counting":
-        keys = resize(tuple(option.key for option in question.options), len(options))
-        options = [Option(key, option.text) for key, option in zip(keys, options, strict=True)]
+    options = kept_options(question, [names.index(name) for name in distinct])
     correct = tuple(sorted({distinct.index(names[index]) for index in question.correct}))
-    return replace(question, options=tuple(options), correct=correct)
+    return replace(question, options=options, correct=correct)
+
+
+def kept_options(question: Question, indices: Sequence[int]) -> tuple[Option, ...]:
+    """Some of the options, in the order given. Counting keys close up."""
+    options = question.options
+    if question.key_style == "meaningful":
+        return tuple(options[index] for index in indices)
+    keys = resize(tuple(option.key for option in options), len(indices))
+    return tuple(Option(key, options[index].text) for key, index in zip(keys, indices, strict=True))

@@ -33,8 +33,7 @@ def table_rows(text: str, source: str, known_columns: Collection[str]) -> list[T
     else:
         delimiter = max(DELIMITERS, key=lambda candidate: _fit(text, candidate, known_columns))
     rows: list[TableRow] = []
-    # Spaces after a closing quote are the one slip that cannot change a cell.
-    for attempt in (text, re.sub(rf'" +(?={re.escape(delimiter)}|\n|$)', '"', text)):
+    for attempt in _as_written_then_mended(text, delimiter):
         rows.clear()
         try:
             rows.extend(_parse(attempt, delimiter, strict=True))
@@ -49,6 +48,12 @@ def table_rows(text: str, source: str, known_columns: Collection[str]) -> list[T
         f"{place}: a quoted cell does not end where it should ({fault}). "
         'Close its quote, and write a quote inside a cell as "".'
     )
+
+
+def _as_written_then_mended(text: str, delimiter: str) -> Iterator[str]:
+    yield text
+    # Spaces after a closing quote are the one slip that cannot change a cell.
+    yield re.sub(rf'" +(?={re.escape(delimiter)}|\n|$)', '"', text)
 
 
 def _parse(text: str, delimiter: str, *, strict: bool) -> Iterator[TableRow]:

@@ -27,14 +27,14 @@ _HOW_CALLS_ENDED = {
 
 def explain_empty_scores(result: dict[str, Any], recipe: Recipe, population: Population) -> None:
     """Sharpens the reason of each overall score that no question took part in."""
+    unasked = "the recipe does not ask for it"
 
     def why(score: str) -> str:
         if result["calls"]["pending"]:
             return "no question that takes part has had all its calls yet"
         causes = [row["description"] for row in result["exclusions"] if row["score"] == score]
-        return f"every question is left out ({'; '.join(causes)})" if causes else "the recipe does not ask for it"
+        return f"every question is left out ({'; '.join(causes)})" if causes else unasked
 
-    unasked = "the recipe does not ask for it"
     no_credit = "no labelled task of a hardest tier has been answered"
     reasons = {
         "order_stability": why("order_stability") if recipe.reorderings else unasked,

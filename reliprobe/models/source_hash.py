@@ -12,7 +12,7 @@ _PLAIN = str | bytes | int | float | Path | None
 
 
 def source_hash(target: object, module: ModuleType | None) -> str:
-    parts = [*_file(module), *_Walk().parts(target if callable(target) else type(target))]
+    parts = [*_file(module), *_parts(target if callable(target) else type(target), {})]
     return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()
 
 
@@ -22,18 +22,13 @@ def _file(module: ModuleType | None) -> list[str]:
     return []
 
 
-class _Walk:
-    def __init__(self) -> None:
-        # The values are kept, so that no id is reused during the walk.
-        self._seen: dict[int, object] = {}
-
-    def parts(self, value: object) -> Iterator[str]:
-        if isinstance(value, _PLAIN):
-            yield repr(value)
-        elif id(value) not in self._seen:
-            self._seen[id(value)] = value
-            for inner in _contents(value):
-                yield from self.parts(inner)
+def _parts(value: object, seen: dict[int, object]) -> Iterator[str]:
+    if isinstance(value, _PLAIN):
+        yield repr(value)
+    elif id(value) not in seen:
+        seen[id(value)] = value  # Kept, so that no id is reused during the walk.
+        for inner in _contents(value):
+            yield from _parts(inner, seen)
 
 
 def _contents(value: object) -> list[object]:
@@ -74,9 +69,9 @@ def _of_class(kind: type) -> list[object]:
     # Our own base class is left out: upgrading reliprobe does not change a user's model.
     if kind.__module__.partition(".")[0] in ("builtins", "reliprobe"):
         return []
-    members = [value for name, value in vars(kind).items() if name == "__call__" or not name.startswith("__")]
     if source := _file(inspect.getmodule(kind)):
         return [kind.__qualname__, source, kind.__bases__]
+    members = [value for name, value in vars(kind).items() if name == "__call__" or not name.startswith("__")]
     return [kind.__qualname__, vars(kind).get("__init__"), *filter(_is_fixed, members), kind.__bases__]
 
 

@@ -22,9 +22,9 @@ def text(content: str, style: str = "") -> Text:
     return Text(printable(content), style)
 
 
-def say(target: Console, message: str, style: str = "") -> None:
+def say(target: Console, message: str) -> None:
     """Unwrapped, so that a path or a command can be copied whole."""
-    target.print(text(message, style), soft_wrap=True)
+    target.print(text(message), soft_wrap=True)
 
 
 @dataclass(frozen=True, slots=True)

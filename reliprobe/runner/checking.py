@@ -5,7 +5,7 @@ from math import fsum
 from numbers import Integral, Real
 from typing import Any
 
-from reliprobe.core.answer import STATUSES, Answer, Reply, Status
+from reliprobe.core.answer import STATUSES, Answer, Reply
 from reliprobe.core.errors import CallFailed
 from reliprobe.core.model import Capabilities
 from reliprobe.core.request import Request
@@ -17,8 +17,8 @@ _MOST_ROUNDING = 0.25
 _FLOAT_DUST = 1e-6
 
 
-def unanswered(request: Request, status: Status, detail: str) -> Reply:
-    return Reply([Answer(status=status, detail=detail)] * len(request.questions))
+def failed(request: Request, detail: str) -> Reply:
+    return Reply([Answer(status="failed", detail=detail)] * len(request.questions))
 
 
 def within_limits(request: Request, capabilities: Capabilities) -> Request:
@@ -28,7 +28,7 @@ def within_limits(request: Request, capabilities: Capabilities) -> Request:
 
 def beyond_limits(request: Request, capabilities: Capabilities) -> Reply | None:
     """The reply to a request of which nothing can be sent."""
-    return None if within_limits(request, capabilities).questions else checked(Reply([]), request, capabilities)
+    return checked(Reply([]), request, capabilities) if all(map(capabilities.objection, request.questions)) else None
 
 
 def checked(reply: object, request: Request, capabilities: Capabilities) -> Reply:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from reliprobe.core.errors import CallFailed, describe
 from reliprobe.core.model import Model
 from reliprobe.runner.calls import Call, Limits, Sink, Source
-from reliprobe.runner.checking import beyond_limits, checked, unanswered, within_limits
+from reliprobe.runner.checking import beyond_limits, checked, failed, within_limits
 
 _COMMIT_SECONDS = 0.5
 
@@ -87,7 +87,7 @@ class _Asking:
         except (Exception, SystemExit) as error:
             cause = describe(error)
         if len(calls) == 1 and not answered:
-            self._sink.add(calls[0], unanswered(calls[0].request, "failed", cause), attempts=1)
+            self._sink.add(calls[0], failed(calls[0].request, cause), attempts=1)
             return
         # One bad request must not fail the rest of its batch.
         for call in calls[answered:]:
@@ -97,5 +97,5 @@ class _Asking:
         try:
             reply = checked(given, call.request, self._model.capabilities)
         except CallFailed as error:
-            reply = unanswered(call.request, "failed", str(error))
+            reply = failed(call.request, str(error))
         self._sink.add(call, replace(reply, latency=seconds) if reply.latency is None else reply, attempts=1)

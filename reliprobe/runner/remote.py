@@ -13,7 +13,7 @@ from reliprobe.core.errors import CallFailed, ModelRejected
 from reliprobe.core.model import RemoteModel
 from reliprobe.core.request import Request
 from reliprobe.runner.calls import Call, Limits, Sink, Source, Stop
-from reliprobe.runner.checking import beyond_limits, checked, unanswered, within_limits
+from reliprobe.runner.checking import beyond_limits, checked, failed, within_limits
 
 _FIRST_WAIT_SECONDS = 0.5
 _LONGEST_BACKOFF_SECONDS = 20
@@ -81,7 +81,7 @@ class _Asking:
             self.stop = Stop(str(error), rejected=True)
             return
         except CallFailed as error:
-            reply = unanswered(call.request, "failed", str(error))
+            reply = failed(call.request, str(error))
             self._note_failure(error, others_answered=self._answered > answered_before)
         else:
             self._answered += 1

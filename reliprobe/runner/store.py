@@ -142,8 +142,7 @@ class RunStore:
             excluded = self._db.execute(
                 "SELECT question, score, reason, readout FROM exclusions WHERE task = ? ORDER BY rowid", (number,)
             )
-            exclusions = tuple(Exclusion(*row) for row in excluded if row[3] in (None, *model.readouts))
-            yield TaskRecord(self._task(number), asked, exclusions)
+            yield TaskRecord(self._task(number), asked, tuple(Exclusion(*row) for row in excluded))
 
     def model_number(self, model: ModelEntry) -> int:
         query = "SELECT model FROM models WHERE name = ? AND current"

@@ -9,9 +9,7 @@ from reliprobe.core.variant import Variant
 
 def render(task: Task, variant: Variant, recipe: Recipe, *, with_siblings: bool) -> Request:
     questions = tuple(
-        show(question, variant, recipe)
-        if question.id == variant.question_id
-        else _in_order(question, tuple(range(len(question.options))), recipe)
+        show(question, variant, recipe) if question.id == variant.question_id else as_given(question, recipe)
         for question in task.questions
         if with_siblings or question.id == variant.question_id
     )
@@ -24,6 +22,10 @@ def show(question: Question, variant: Variant, recipe: Recipe) -> ShownQuestion:
         return shown
     text = f"{question.text}\n{shown.lettered_options()}\n{recipe.yes_no_question}"
     return ShownQuestion(question.id, "yes_no", text, YES_NO, YES_NO, "meaningful")
+
+
+def as_given(question: Question, recipe: Recipe) -> ShownQuestion:
+    return _in_order(question, tuple(range(len(question.options))), recipe)
 
 
 def _in_order(question: Question, order: tuple[int | None, ...], recipe: Recipe) -> ShownQuestion:
